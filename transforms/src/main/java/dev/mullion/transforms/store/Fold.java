@@ -3,7 +3,6 @@ package dev.mullion.transforms.store;
 import dev.mullion.transforms.KeepsValues;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
-import java.util.Arrays;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -67,7 +66,7 @@ public final class Fold<V, A, O> implements Serializable {
   }
 
   private void merge(Piece<A> target, Piece<A> piece, A accumulator) {
-    target.accumulator = fn.mergeAccumulators(Arrays.asList(target.accumulator, accumulator));
+    target.accumulator = fn.mergeAccumulators(new Pair<>(target.accumulator, accumulator));
     target.count += piece.count;
     target.mark = Math.max(target.mark, piece.mark);
   }

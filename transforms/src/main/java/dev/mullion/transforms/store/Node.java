@@ -42,6 +42,9 @@ final class Node<A> extends Page {
     if (size == 0 || keys[size - 1] <= key) {
       return size - 1;
     }
+    if (size > 1 && keys[size - 2] <= key) {
+      return size - 2;
+    }
     int found = Arrays.binarySearch(keys, 0, size, key);
     return found >= 0 ? found : -found - 2;
   }
@@ -78,14 +81,6 @@ final class Node<A> extends Page {
       children[slot] = child;
     }
     return child;
-  }
-
-  /** Releases the leaf in {@code slot}, if it is in memory. */
-  void releaseLeaf(int slot, Pages pages) {
-    Node<A> leaf = loadedChild(slot);
-    if (leaf != null) {
-      pages.release(leaf);
-    }
   }
 
   @Override

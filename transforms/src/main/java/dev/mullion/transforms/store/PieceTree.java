@@ -145,7 +145,12 @@ final class PieceTree<A> {
 
   /** Merges the summary of {@code [from, to)} into {@code target}. */
   void summarize(long from, long to, Piece<A> target) {
-    summarize(root, Long.MAX_VALUE, from, to, target);
+    // Most ranges are a step at the newest end, which a loop reaches sooner than recursion does.
+    Node<A> node = root;
+    while (!node.isLeaf() && from > node.keys[node.size - 1]) {
+      node = node.child(node.size - 1, pages);
+    }
+    summarize(node, Long.MAX_VALUE, from, to, target);
   }
 
   private void summarize(Node<A> node, long nodeEnd, long from, long to, Piece<A> target) {
@@ -175,20 +180,26 @@ final class PieceTree<A> {
   }
 
   /**
-   * Takes out of memory the leaves just before the one that holds {@code key}. The middle of a long
-   * range is read only through summaries, and the collector would copy its pieces over and over.
+   * Takes out of memory the leaves from the one that holds {@code from} up to, but without, the one
+   * that holds {@code to}. The middle of a long range is read only through summaries, and the
+   * collector would copy its pieces over and over.
    */
-  void releaseLeavesBefore(long key) {
+  void releaseLeaves(long from, long to) {
     // A short history gains nothing, and a tally keeps the values in memory anyway.
-    if (root.height < 2 || fold.keepsValues() != null) {
-      return;
+    if (root.height >= 2 && fold.keepsValues() == null) {
+      releaseLeaves(root, Long.MAX_VALUE, from, to);
     }
-    Node<A> node = root;
-    while (node.height > 1) {
-      node = node.child(Math.max(node.floor(key), 0), pages);
-    }
-    for (int slot = node.floor(key) - 1; slot >= 0; slot--) {
-      node.releaseLeaf(slot, pages);
+  }
+
+  private void releaseLeaves(Node<A> node, long nodeEnd, long from, long to) {
+    for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
+      Node<A> child = node.loadedChild(i);
+      long childEnd = i + 1 < node.size ? node.keys[i + 1] : nodeEnd;
+      if (child != null && !child.isLeaf()) {
+        releaseLeaves(child, childEnd, from, to);
+      } else if (child != null && childEnd <= to) {
+        pages.release(child);
+      }
     }
   }
 

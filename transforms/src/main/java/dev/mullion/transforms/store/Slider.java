@@ -14,18 +14,24 @@ import org.jspecify.annotations.Nullable;
  * merge. An answer joins the two, and the tree refills them each time the front runs out.
  */
 final class Slider<A, O> {
-  private static final int FRONT_PIECES = 64;
+  // The front grows each time it is used up, so a range that jumps about wastes few merges, and
+  // one that creeps on seldom asks the tree for the rest.
+  private static final int SHORTEST_FRONT = 8;
+  private static final int LONGEST_FRONT = 256;
 
   private final Fold<?, A, O> fold;
   private final PieceTree<A> tree;
   private long from;
   private long to;
 
-  private final long[] frontKeys = new long[FRONT_PIECES];
+  private long[] frontKeys = new long[SHORTEST_FRONT];
   private final List<Piece<A>> front = new ArrayList<>();
   private int frontIndex;
   private long frontEnd;
   private @Nullable Piece<A> back;
+
+  /** Where the range ended at the last refill. */
+  private long refilledTo;
 
   private KeepsValues.@Nullable Tally<A, O> tally;
 
@@ -63,50 +69,58 @@ final class Slider<A, O> {
   }
 
   Reading<O> read(long newFrom, long newTo) {
-    Piece<A> summary = summarize(newFrom, newTo);
+    Piece<A> newer = moveStacks(newFrom, newTo);
     KeepsValues<A, O> keepsValues = fold.keepsValues();
-    if (keepsValues != null && (tally == null || newFrom >= to || newTo <= from)) {
-      tally = keepsValues.newTally();
-      from = to = newFrom;
+    if (keepsValues != null) {
+      if (tally == null || newFrom >= to || newTo <= from) {
+        tally = keepsValues.newTally();
+        from = to = newFrom;
+      }
+      moveTally(newFrom, newTo);
     }
-    moveTally(newFrom, newTo);
     from = newFrom;
     to = newTo;
+    Piece<A> summary = fold.empty();
+    if (frontIndex < front.size()) {
+      fold.merge(summary, front.get(frontIndex));
+    }
+    fold.merge(summary, newer);
     O value = tally == null ? fold.extract(summary) : tally.extract(summary.accumulator);
     return new Reading<>(value, summary.count, summary.mark);
   }
 
-  private Piece<A> summarize(long newFrom, long newTo) {
+  /** Brings the front and the back to the new range, and returns the back. */
+  private Piece<A> moveStacks(long newFrom, long newTo) {
     if (back == null || newFrom < from || newTo < to) {
-      back = refill(newFrom, newTo);
+      back = refill(newFrom, newTo, SHORTEST_FRONT);
     } else if (newFrom > frontEnd) {
-      back = refill(newFrom, newTo);
-      tree.releaseLeavesBefore(newFrom);
-      tree.releaseLeavesBefore(newTo);
+      long oldFrontEnd = frontEnd;
+      long oldTo = refilledTo;
+      back = refill(newFrom, newTo, Math.min(2 * front.size() + SHORTEST_FRONT, LONGEST_FRONT));
+      tree.releaseLeaves(oldFrontEnd, frontEnd);
+      tree.releaseLeaves(oldTo, newTo);
     } else if (newTo > to) {
       tree.summarize(to, newTo, back);
     }
     while (frontIndex < front.size() && frontKeys[frontIndex] < newFrom) {
       frontIndex++;
     }
-    Piece<A> summary = fold.empty();
-    if (frontIndex < front.size()) {
-      fold.merge(summary, front.get(frontIndex));
-    }
-    fold.merge(summary, back);
-    return summary;
+    return back;
   }
 
   /** Rebuilds the front, and returns the merge of the rest of the range. */
-  private Piece<A> refill(long newFrom, long newTo) {
+  private Piece<A> refill(long newFrom, long newTo, int length) {
+    if (frontKeys.length < length) {
+      frontKeys = new long[length];
+    }
     front.clear();
     frontIndex = 0;
-    frontEnd = newTo;
+    frontEnd = refilledTo = newTo;
     tree.visit(
         newFrom,
         newTo,
         (key, piece) -> {
-          if (front.size() == FRONT_PIECES) {
+          if (front.size() == length) {
             frontEnd = key;
             return false;
           }
