@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Random;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
@@ -38,6 +39,7 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
   private final List<BlockWriter<String, V>> writers = new ArrayList<>();
   private final List<Worker> shards = new ArrayList<>();
   private Plan<String, V, O> plan;
+  private int meanBundleSize = 6;
   private long watermark = Event.MIN_TIME;
   private long outputWatermark = Event.MIN_TIME;
   private long wallClock;
@@ -55,7 +57,12 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
 
   private Plan<String, V, O> planOf(PerKey<String, V, O> step, Coder<V> coder, Timing.Kind kind) {
     return SerializableUtils.clone(
-        step.plan(StringUtf8Coder.of(), coder, Timing.of(kind), REGISTRY));
+        step.plan(NullableCoder.of(StringUtf8Coder.of()), coder, Timing.of(kind), REGISTRY));
+  }
+
+  Simulator<V, O> withMeanBundleSize(int events) {
+    meanBundleSize = events;
+    return this;
   }
 
   /** Runs a script to its end. A live step sees the script's watermarks; a replay's trail them. */
@@ -88,7 +95,7 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
     boolean inOrder = !plan.timing().isRepeatable() && plan.operation().takesOnArrival();
     BlockWriter<String, V> writer = writers.get(inOrder ? 0 : random.nextInt(2));
     writer.add(key, event, this::deliver);
-    if (random.nextInt(6) == 0) {
+    if (random.nextInt(meanBundleSize) == 0) {
       writer.flush(this::deliver);
     }
   }

@@ -1,6 +1,7 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Records;
@@ -17,6 +18,7 @@ public final class BlockWriter<K, V> {
   }
 
   private final Plan<K, V, ?> plan;
+  private final Run<K, V> held = new Run<>();
   private final ByteSink[] blocks;
   private final ByteSink keyScratch = new ByteSink();
   private final ByteSink body = new ByteSink();
@@ -32,23 +34,51 @@ public final class BlockWriter<K, V> {
     combiner = slicing != null && combines ? new Combiner<>(plan, slicing) : null;
   }
 
-  public void add(K key, Event<V> original, Outlet outlet) {
-    Event<V> event = plan.restamps() ? restamped(original) : original;
-    if (combiner != null && combiner.take(key, event)) {
+  public void add(K key, Event<V> event, Outlet outlet) {
+    if (hold(key, event.value(), event.time(), event.position(), event.watermark())) {
+      writeHeld(outlet);
+    }
+  }
+
+  /** Takes an event, and returns whether {@link #writeHeld} must be called before the next. */
+  boolean hold(K key, V value, long time, Position position, long watermark) {
+    if (!plan.restamps()) {
+      held.add(key, value, time, position, watermark);
+    } else if (plan.isBatch()) {
+      long now = System.currentTimeMillis();
+      held.add(key, value, now, position, now);
+    } else {
+      // The shard reads the clock, so that no event is behind that shard's watermark.
+      held.add(key, value, time, position, Event.UNSTAMPED);
+    }
+    return held.size() == Run.CAPACITY;
+  }
+
+  void writeHeld(Outlet outlet) {
+    if (combiner == null) {
+      for (int i = 0; i < held.size(); i++) {
+        write(held.key(i), held.event(i), outlet);
+      }
+    } else {
+      combiner.take(held, i -> write(held.key(i), held.event(i), outlet));
       if (combiner.isFull()) {
         drainCombiner(combiner, outlet);
       }
-      return;
     }
+    held.clear();
+  }
+
+  private void write(K key, Event<V> event, Outlet outlet) {
     CellId id = CellId.ofKey(key, plan.keyCoder(), keyScratch);
     long due = dueTime(event);
     body.reset();
     Envelope.writeEvent(due, id, event, plan.valueCoder(), body);
-    append(id, due, body, outlet);
+    append(id.shard(blocks.length), due, body, outlet);
   }
 
   /** Sends everything that is held. */
   public void flush(Outlet outlet) {
+    writeHeld(outlet);
     if (combiner != null) {
       drainCombiner(combiner, outlet);
     }
@@ -57,13 +87,6 @@ public final class BlockWriter<K, V> {
         outlet.send(shard, blocks[shard].take());
       }
     }
-  }
-
-  /** In a stream the shard reads the clock, so that no event is behind that shard's watermark. */
-  private Event<V> restamped(Event<V> event) {
-    return plan.isBatch()
-        ? Event.onTime(event.value(), System.currentTimeMillis(), event.position())
-        : Event.live(event.value(), event.time(), event.position());
   }
 
   /**
@@ -80,11 +103,10 @@ public final class BlockWriter<K, V> {
   }
 
   private void drainCombiner(Combiner<K, V, ?> full, Outlet outlet) {
-    full.drain((key, due, record) -> append(key, due, record, outlet));
+    full.drain((shard, due, record) -> append(shard, due, record, outlet));
   }
 
-  private void append(CellId key, long due, ByteSink record, Outlet outlet) {
-    int shard = key.shard(blocks.length);
+  private void append(int shard, long due, ByteSink record, Outlet outlet) {
     Records.append(due, record, blocks[shard]);
     if (blocks[shard].size() >= BLOCK_BYTES) {
       outlet.send(shard, blocks[shard].take());

@@ -4,10 +4,13 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Fold;
-import dev.mullion.transforms.store.Piece;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,53 +24,36 @@ final class Combiner<K, V, A> {
   private static final int MAX_EVENTS = 1 << 20;
 
   private static final int MAX_OFFERED_BYTES = 8 << 20;
-  private static final int MAX_BYTES_IN_AN_OFFER = 32 << 10;
 
   /** After a round that combined next to nothing, this many times its events pass uncombined. */
   private static final int REST = 30;
 
+  /** Spares {@code Objects.equals}, whose one call site the JIT cannot fit to the keys' class. */
+  private static final Object NULL_KEY = new Object();
+
   /** Takes a finished record. */
   interface Sender {
-    void send(CellId key, long due, ByteSink body);
+    void send(int shard, long due, ByteSink body);
   }
 
-  /** The events of one key in one slice. */
-  private static final class Partial<K, A> {
-    final K key;
-    final @Nullable Object identity;
-    final Slice slice;
-    final long time;
-    final Piece<A> piece;
-
-    /** The events themselves, if they may yet turn out late. */
-    final @Nullable ByteSink offered;
-
-    long due = Long.MIN_VALUE;
-
-    Partial(K key, @Nullable Object identity, Slice slice, Event<?> first, Piece<A> piece) {
-      this.key = key;
-      this.identity = identity;
-      this.slice = slice;
-      this.time = first.time();
-      this.piece = piece;
-      this.offered = first.watermark() == Event.UNSTAMPED ? new ByteSink() : null;
-    }
-  }
+  private record OfferId(int shard, long sliceStart) {}
 
   private final Plan<K, V, ?> plan;
   private final Slicing<V, A> slicing;
   private final boolean keysCompare;
   private final boolean trustsStamps;
 
-  /**
-   * A cache and not a map: a partial that loses its place is still sent, and only stops growing.
-   */
-  private final @Nullable Object[] open = new Object[4 * MAX_PARTIALS];
+  // For each event of the current run.
+  private final Object[] identities = new Object[Run.CAPACITY];
+  private final long[] sliceStarts = new long[Run.CAPACITY];
+  private final @Nullable Partial<A>[] found = Partial.array(Run.CAPACITY);
 
-  private final List<Partial<K, A>> all = new ArrayList<>();
+  private final PartialCache<A> open = new PartialCache<>(MAX_PARTIALS);
+  private final List<Partial<A>> all = new ArrayList<>();
+  private final Map<OfferId, Offer> openOffers = new HashMap<>();
+  private final List<Offer> offers = new ArrayList<>();
   private final ByteSink keyScratch = new ByteSink();
-  private final ByteSink piece = new ByteSink();
-  private final ByteSink offer = new ByteSink();
+  private final ByteSink body = new ByteSink();
   private int events;
   private int offeredBytes;
   private long resting;
@@ -79,68 +65,94 @@ final class Combiner<K, V, A> {
     this.trustsStamps = plan.timing().isRepeatable();
   }
 
-  /** Takes the event, unless it must travel alone. */
-  boolean take(K key, Event<V> event) {
+  /** Takes the run's events, and gives {@code alone} the index of each that must travel alone. */
+  void take(Run<K, V> run, IntConsumer alone) {
     if (resting > 0) {
-      resting--;
-      return false;
+      resting -= run.size();
+      IntStream.range(0, run.size()).forEach(alone);
+      return;
     }
-    Slice slice = slicing.sliceAt().apply(event.time());
-    boolean stamped = event.watermark() != Event.UNSTAMPED;
-    if (stamped && (!trustsStamps || event.watermark() >= slice.firstEnd())) {
-      return false;
+    // Each pass is a loop so short that the CPU waits for several events' cache misses at once.
+    // Those are most of what many keys cost.
+    for (int i = 0; i < run.size(); i++) {
+      identities[i] = identityOf(run.key(i));
+      sliceStarts[i] = sliceAt(run.time(i)).start();
     }
-    Partial<K, A> partial = partialFor(key, slice, event);
-    ByteSink offered = partial.offered;
-    if (offered != null) {
-      offeredBytes -= offered.size();
-      Envelope.writeOffered(partial.time, event, plan.valueCoder(), offered);
-      offeredBytes += offered.size();
+    open.findAll(identities, sliceStarts, run.size(), found);
+    assignPartials(run, alone);
+    Fold<V, A, ?> fold = slicing.fold();
+    for (int i = 0; i < run.size(); i++) {
+      Partial<A> partial = found[i];
+      if (partial != null) {
+        fold.add(partial.piece, run.event(i), Fold.NO_MARK);
+      }
     }
-    slicing.fold().add(partial.piece, event, Fold.NO_MARK);
-    partial.due = Math.max(partial.due, Math.max(event.time(), event.watermark()));
-    events++;
-    return true;
   }
 
-  private Partial<K, A> partialFor(K key, Slice slice, Event<V> event) {
-    Object identity = keysCompare ? key : plan.keyCoder().structuralValue(key);
-    int place = placeOf(identity, slice);
-    Partial<K, A> partial = at(place);
-    if (!isFor(partial, identity, slice)) {
-      // Two places for each hash, the more recently used first.
-      Partial<K, A> other = at(place + 1);
-      open[place + 1] = partial;
-      partial = isFor(other, identity, slice) ? other : null;
-      open[place] = partial;
+  /** Enters each event in its partial, and leaves that in {@link #found}; null if it has none. */
+  private void assignPartials(Run<K, V> run, IntConsumer alone) {
+    for (int i = 0; i < run.size(); i++) {
+      Event<V> event = run.event(i);
+      boolean offers = event.watermark() == Event.UNSTAMPED;
+      if (!offers && (!trustsStamps || event.watermark() >= sliceAt(event.time()).firstEnd())) {
+        found[i] = null;
+        alone.accept(i);
+        continue;
+      }
+      Partial<A> partial = found[i];
+      if (partial == null || !hasRoom(partial, offers)) {
+        found[i] = partial = partialFor(run.key(i), identities[i], event.time(), offers);
+      }
+      if (partial.offer != null) {
+        offeredBytes +=
+            partial.offer.addEvent(
+                partial.numberInOffer,
+                event.time(),
+                event.position(),
+                event.value(),
+                plan.valueCoder());
+      }
+      partial.due = Math.max(partial.due, Math.max(event.time(), event.watermark()));
+      events++;
     }
-    if (partial == null || !hasRoom(partial, event)) {
-      partial = new Partial<>(key, identity, slice, event, slicing.fold().empty());
-      open[place] = partial;
+  }
+
+  private Slice sliceAt(long time) {
+    return slicing.sliceAt().apply(time);
+  }
+
+  private Object identityOf(K key) {
+    Object identity = keysCompare ? key : plan.keyCoder().structuralValue(key);
+    return identity == null ? NULL_KEY : identity;
+  }
+
+  private Partial<A> partialFor(K key, Object identity, long time, boolean offers) {
+    Slice slice = sliceAt(time);
+    Partial<A> partial = open.find(identity, slice.start());
+    if (partial == null || !hasRoom(partial, offers)) {
+      CellId id = CellId.ofKey(key, plan.keyCoder(), keyScratch).detached();
+      Offer offer = offers ? offerFor(id, slice) : null;
+      partial = new Partial<>(identity, slice.start(), time, slicing.fold().empty(), id, offer);
+      open.put(partial);
       all.add(partial);
     }
     return partial;
   }
 
-  private int placeOf(@Nullable Object identity, Slice slice) {
-    long mixed =
-        (Objects.hashCode(identity) + slice.start() * 0xC2B2AE3D27D4EB4FL) * 0x9E3779B97F4A7C15L;
-    return (int) (mixed >>> 40) & (open.length - 2);
+  private Offer offerFor(CellId key, Slice slice) {
+    var id = new OfferId(key.shard(plan.shards()), slice.start());
+    Offer offer = openOffers.get(id);
+    if (offer == null || offer.isFull()) {
+      offer = new Offer(id.shard(), slice.firstEnd());
+      openOffers.put(id, offer);
+      offers.add(offer);
+    }
+    return offer;
   }
 
-  private static boolean isFor(
-      @Nullable Partial<?, ?> partial, @Nullable Object identity, Slice slice) {
-    return partial != null
-        && partial.slice.start() == slice.start()
-        && Objects.equals(partial.identity, identity);
-  }
-
-  private boolean hasRoom(Partial<K, A> partial, Event<V> event) {
-    boolean offers = event.watermark() == Event.UNSTAMPED;
+  private boolean hasRoom(Partial<A> partial, boolean offers) {
     return !slicing.fold().isFull(partial.piece)
-        && (partial.offered == null
-            ? !offers
-            : offers && partial.offered.size() < MAX_BYTES_IN_AN_OFFER);
+        && (partial.offer == null ? !offers : offers && !partial.offer.isFull());
   }
 
   boolean isFull() {
@@ -148,31 +160,30 @@ final class Combiner<K, V, A> {
   }
 
   void drain(Sender sender) {
-    for (Partial<K, A> partial : all) {
-      int place = placeOf(partial.identity, partial.slice);
-      open[place] = open[place + 1] = null;
-      CellId id = CellId.ofKey(partial.key, plan.keyCoder(), keyScratch);
-      piece.reset();
-      Envelope.writePieceHead(partial.due, id, partial.time, partial.piece.count(), piece);
-      slicing.fold().write(partial.piece, piece);
-      if (partial.offered == null) {
-        sender.send(id, partial.due, piece);
+    for (Partial<A> partial : all) {
+      open.clearPlacesOf(partial);
+      body.reset();
+      Envelope.writePieceHead(partial.due, partial.id, partial.time, partial.piece.count(), body);
+      slicing.fold().write(partial.piece, body);
+      if (partial.offer == null) {
+        sender.send(partial.id.shard(plan.shards()), partial.due, body);
       } else {
-        offer.reset();
-        Envelope.writeOffer(partial.due, partial.slice.firstEnd(), piece, partial.offered, offer);
-        sender.send(id, partial.due, offer);
+        partial.offer.addPiece(partial.due, body);
       }
+    }
+    for (Offer offer : offers) {
+      body.reset();
+      offer.write(body);
+      sender.send(offer.shard, offer.firstEnd, body);
     }
     if (events < 1.5 * all.size()) {
       resting = (long) REST * events;
     }
     all.clear();
+    openOffers.clear();
+    offers.clear();
+    Arrays.fill(found, null);
     events = 0;
     offeredBytes = 0;
-  }
-
-  @SuppressWarnings("unchecked") // Java has no generic arrays.
-  private @Nullable Partial<K, A> at(int place) {
-    return (Partial<K, A>) open[place];
   }
 }

@@ -16,11 +16,11 @@ import org.apache.beam.sdk.coders.Coder;
  * STAMPED  kind, time, watermark, key, payload
  * PIECE    kind, time, count, key, piece
  * WAKE     kind, key
- * OFFER    kind, first window's end, a framed PIECE, then each of its events' time and payload
+ * OFFER    kind, framed PIECE records, then for each event its piece's number, time and payload
  * </pre>
  *
- * A payload is a position and a value. Times are distances from the due time, or in an offer's
- * events from the piece's time.
+ * A payload is a position and a value. Times are distances from the due time, or in an offer from
+ * the event before, the first from 0. An offer's due time is the end of its first window.
  */
 final class Envelope {
   static final int LIVE = 0;
@@ -29,8 +29,8 @@ final class Envelope {
   static final int WAKE = 3;
 
   /**
-   * Live events combined in the hope that they are on time. They travel beside their piece, and are
-   * decoded only if they are not: a late report needs the event itself.
+   * Live events combined in the hope that they are on time. They travel beside their pieces, and
+   * are decoded only if they are not: a late report needs the event itself.
    */
   static final int OFFER = 4;
 
@@ -46,7 +46,7 @@ final class Envelope {
       writeStampedHead(due, event.time(), event.watermark(), out);
     }
     key.writeFramed(out);
-    writePayload(event, coder, out);
+    writePayload(event.position(), event.value(), coder, out);
   }
 
   /** Writes all of a stamped event's record that comes before its key. */
@@ -64,16 +64,16 @@ final class Envelope {
     key.writeFramed(out);
   }
 
-  static void writeOffer(long due, long firstEnd, ByteSink piece, ByteSink events, ByteSink out) {
+  static void writeOffer(ByteSink pieces, ByteSink events, ByteSink out) {
     out.write(OFFER);
-    out.writeLong(firstEnd - due);
-    out.writeFramed(piece);
+    out.writeFramed(pieces);
     out.writeAll(events);
   }
 
-  static <V> void writeOffered(long pieceTime, Event<V> event, Coder<V> coder, ByteSink out) {
-    out.writeLong(event.time() - pieceTime);
-    writePayload(event, coder, out);
+  /** Writes all of an offered event that comes before its payload. */
+  static void writeOfferedHead(int piece, long sinceLast, ByteSink out) {
+    out.writeLong(piece);
+    out.writeLong(sinceLast);
   }
 
   static void writeWake(CellId key, ByteSink out) {
@@ -82,21 +82,19 @@ final class Envelope {
   }
 
   @SuppressWarnings("ReferenceEquality") // An equal position is merely written in full.
-  private static <V> void writePayload(Event<V> event, Coder<V> coder, ByteSink out) {
-    boolean hasPosition = event.position() != Position.NONE;
+  static <V> void writePayload(Position position, V value, Coder<V> coder, ByteSink out) {
+    boolean hasPosition = position != Position.NONE;
     out.writeBoolean(hasPosition);
     if (hasPosition) {
-      out.write(Position.coder(), event.position());
+      out.write(Position.coder(), position);
     }
-    out.write(coder, event.value());
+    out.write(coder, value);
   }
 
-  /**
-   * Reads up to the key or, in an offer, up to the piece; its time is then its first window's end.
-   */
+  /** Reads up to the key or, in an offer, up to the pieces. */
   void readHead(long due, ByteSource in) {
     kind = in.read();
-    time = kind == LIVE || kind == WAKE ? due : due + in.readLong();
+    time = kind == STAMPED || kind == PIECE ? due + in.readLong() : due;
     watermark = kind == STAMPED ? due + in.readLong() : Event.UNSTAMPED;
     count = kind == PIECE ? in.readLong() : 1;
   }
@@ -106,9 +104,9 @@ final class Envelope {
     return readPayload(time, in, coder);
   }
 
-  /** Reads the next event of an offer, once the head of its piece has been read. */
-  <V> Event<V> readOffered(ByteSource in, Coder<V> coder) {
-    return readPayload(time + in.readLong(), in, coder);
+  /** Reads what follows the number of an offered event's piece. */
+  <V> Event<V> readOffered(long lastTime, ByteSource in, Coder<V> coder) {
+    return readPayload(lastTime + in.readLong(), in, coder);
   }
 
   private <V> Event<V> readPayload(long eventTime, ByteSource in, Coder<V> coder) {

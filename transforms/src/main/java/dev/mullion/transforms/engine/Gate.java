@@ -11,6 +11,8 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Records;
+import java.util.ArrayList;
+import java.util.List;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,6 @@ final class Gate<K, V, O> {
   private final Shard<K, V, O> shard;
   private final Agenda agenda;
   private final Envelope envelope = new Envelope();
-  private final ByteSink offered = new ByteSink();
   private final ByteSink restamped = new ByteSink();
   private final @Nullable Slicing<V, ?> slicing;
   private long watermark;
@@ -76,23 +77,39 @@ final class Gate<K, V, O> {
     return envelope.count;
   }
 
-  private long admitOffer(Records record) {
-    boolean onTime = envelope.time > watermark;
-    offered.reset();
-    record.body().readFramed(offered);
-    ByteSource piece = offered.reader();
-    envelope.readHead(record.due(), piece);
-    CellId id = piece.readCellId();
-    long used = onTime ? envelope.count : 0;
-    if (!onTime) {
-      for (long left = envelope.count; left > 0; left--) {
-        Event<V> event = envelope.readOffered(record.body(), plan.valueCoder());
-        used += admitNow(id, event, judge(event.time(), watermark));
+  private long admitOffer(Records offer) {
+    Records piece = new Records(offer.body().readFramed());
+    if (offer.due() <= watermark) {
+      return admitOneByOne(piece, offer.body());
+    }
+    long used = 0;
+    while (piece.next()) {
+      envelope.readHead(piece.due(), piece.body());
+      used += envelope.count;
+      if (piece.due() >= watermark) {
+        agenda.add(piece);
+      } else {
+        shard.deliverPiece(piece.body().readCellId(), envelope.time, piece.body());
       }
-    } else if (record.due() >= watermark) {
-      agenda.add(record.due(), offered);
-    } else {
-      shard.deliverPiece(id, envelope.time, piece);
+    }
+    return used;
+  }
+
+  /** Judges the events of an offer that came after its first window's end. */
+  private long admitOneByOne(Records piece, ByteSource events) {
+    List<CellId> ids = new ArrayList<>();
+    long count = 0;
+    while (piece.next()) {
+      envelope.readHead(piece.due(), piece.body());
+      count += envelope.count;
+      ids.add(piece.body().readCellId());
+    }
+    long used = 0;
+    for (long time = 0; count > 0; count--) {
+      CellId id = ids.get(events.readInt());
+      Event<V> event = envelope.readOffered(time, events, plan.valueCoder());
+      time = event.time();
+      used += admitNow(id, event, judge(time, watermark));
     }
     return used;
   }

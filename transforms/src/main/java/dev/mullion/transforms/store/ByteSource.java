@@ -3,6 +3,7 @@ package dev.mullion.transforms.store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +83,11 @@ public final class ByteSource extends InputStream {
     return new CellId(bytes, position - length, length);
   }
 
-  /** Copies framed bytes, without their length, to {@code out}. */
-  public void readFramed(ByteSink out) {
+  /** Reads what {@link ByteSink#writeFramed} wrote. */
+  public byte[] readFramed() {
     int length = readInt();
-    out.write(bytes, position, length);
     position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
   }
 
   byte[] array() {

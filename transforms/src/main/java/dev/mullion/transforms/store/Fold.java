@@ -13,7 +13,7 @@ public final class Fold<V, A, O> implements Serializable {
   /** In place of a mark, for a caller that needs none. */
   public static final long NO_MARK = Long.MIN_VALUE;
 
-  /** The most events in a piece that keeps their values. */
+  /** The events that fill a piece that keeps their values. */
   private static final int KEPT_PER_PIECE = 256;
 
   private final CombineFn<?, A, O> fn;

@@ -10,6 +10,7 @@ import dev.mullion.transforms.event.Position;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.junit.Test;
@@ -60,7 +61,51 @@ public class HistoryTest {
       add(now, 1);
       assertThat(history.slide(0, now - 50_000, now + 1).value(), is(Math.min(now, 50_000) + 1));
     }
-    assertThat(sum.merges / 100_000, lessThan(8L));
+    assertThat(sum.merges / 100_000, lessThan(6L));
+  }
+
+  @Test
+  public void aRangeThatStepsBackDoesNotPayForALongFront() {
+    for (long now = 0; now < 5_000; now++) {
+      add(now, 1);
+      history.slide(0, now - 1_000, now + 1);
+    }
+    long before = sum.merges;
+    assertThat(history.slide(0, 3_990, 4_990).value(), is(1_000L));
+    assertThat(sum.merges - before, lessThan(4L * Node.CAPACITY));
+  }
+
+  @Test
+  public void anAccumulatorMayBeNull() {
+    Fold<Long, Long, Long> nullWhenEmpty =
+        new Fold<>(
+            new CountingSum() {
+              @Override
+              public Long createAccumulator() {
+                return null;
+              }
+
+              @Override
+              public Long addInput(Long total, Long value) {
+                return total == null ? value : total + value;
+              }
+
+              @Override
+              public Long mergeAccumulators(Iterable<Long> totals) {
+                Long merged = null;
+                for (Long total : totals) {
+                  merged = total == null ? merged : addInput(merged, total);
+                }
+                return merged;
+              }
+            },
+            Event::value,
+            NullableCoder.of(VarLongCoder.of()));
+    history = new History<>(nullWhenEmpty, pages);
+    for (long now = 0; now < 100; now++) {
+      add(now, 1);
+      assertThat(history.slide(0, now - 9, now + 1).value(), is(Math.min(now + 1, 10)));
+    }
   }
 
   @Test
@@ -144,7 +189,7 @@ public class HistoryTest {
     return place == null ? History.NONE : place;
   }
 
-  private static final class CountingSum extends CombineFn<Long, Long, Long> {
+  private static class CountingSum extends CombineFn<Long, Long, Long> {
     long merges;
 
     @Override

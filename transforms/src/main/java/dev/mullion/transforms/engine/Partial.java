@@ -1,0 +1,43 @@
+package dev.mullion.transforms.engine;
+
+import dev.mullion.transforms.store.CellId;
+import dev.mullion.transforms.store.Piece;
+import org.jspecify.annotations.Nullable;
+
+/** The events of one key in one slice, as far as a {@link Combiner} has seen them. */
+final class Partial<A> {
+  /** Stands for the key, and is equal for keys that encode alike. */
+  final Object identity;
+
+  final long sliceStart;
+  final long time;
+  final Piece<A> piece;
+  final CellId id;
+
+  /** Where the events themselves go, if they may yet turn out late. */
+  final @Nullable Offer offer;
+
+  final int numberInOffer;
+  long due = Long.MIN_VALUE;
+
+  Partial(
+      Object identity,
+      long sliceStart,
+      long time,
+      Piece<A> piece,
+      CellId id,
+      @Nullable Offer offer) {
+    this.identity = identity;
+    this.sliceStart = sliceStart;
+    this.time = time;
+    this.piece = piece;
+    this.id = id;
+    this.offer = offer;
+    this.numberInOffer = offer == null ? 0 : offer.reservePiece();
+  }
+
+  @SuppressWarnings("unchecked") // Java has no generic arrays.
+  static <A> @Nullable Partial<A>[] array(int length) {
+    return (Partial<A>[]) new Partial<?>[length];
+  }
+}

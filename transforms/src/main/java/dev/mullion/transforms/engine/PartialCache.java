@@ -1,0 +1,62 @@
+package dev.mullion.transforms.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the {@link Partial} of a key and slice. Each hash has two places, the more recently used
+ * first. A cache is enough: a partial that loses its place is still sent, and only stops growing.
+ */
+final class PartialCache<A> {
+  private final @Nullable Partial<A>[] table;
+  private final int[] places = new int[Run.CAPACITY];
+
+  /** Creates a cache that seldom loses one of {@code partials}, a power of two. */
+  PartialCache(int partials) {
+    table = Partial.array(4 * partials);
+  }
+
+  /** Looks for several partials, but only in their first places. */
+  void findAll(Object[] identities, long[] sliceStarts, int size, @Nullable Partial<A>[] found) {
+    for (int i = 0; i < size; i++) {
+      places[i] = placeOf(identities[i], sliceStarts[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      found[i] = table[places[i]];
+    }
+    for (int i = 0; i < size; i++) {
+      if (!isFor(found[i], identities[i], sliceStarts[i])) {
+        found[i] = null;
+      }
+    }
+  }
+
+  /** Looks in both places. Afterwards the first holds what was found, or is free for a put. */
+  @Nullable Partial<A> find(Object identity, long sliceStart) {
+    int place = placeOf(identity, sliceStart);
+    if (!isFor(table[place], identity, sliceStart)) {
+      Partial<A> second = table[place + 1];
+      table[place + 1] = table[place];
+      table[place] = isFor(second, identity, sliceStart) ? second : null;
+    }
+    return table[place];
+  }
+
+  void put(Partial<A> partial) {
+    table[placeOf(partial.identity, partial.sliceStart)] = partial;
+  }
+
+  /** Empties the partial's two places. */
+  void clearPlacesOf(Partial<A> partial) {
+    int place = placeOf(partial.identity, partial.sliceStart);
+    table[place] = table[place + 1] = null;
+  }
+
+  private int placeOf(Object identity, long sliceStart) {
+    long mixed = (identity.hashCode() + sliceStart * 0xC2B2AE3D27D4EB4FL) * 0x9E3779B97F4A7C15L;
+    return (int) (mixed >>> 40) & (table.length - 2);
+  }
+
+  private static boolean isFor(@Nullable Partial<?> partial, Object identity, long sliceStart) {
+    return partial != null && partial.sliceStart == sliceStart && identity.equals(partial.identity);
+  }
+}
