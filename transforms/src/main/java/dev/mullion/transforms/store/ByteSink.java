@@ -94,11 +94,6 @@ public final class ByteSink extends OutputStream {
     return taken;
   }
 
-  /** A reader of the bytes written, good until the next write. */
-  public ByteSource reader() {
-    return new ByteSource(bytes);
-  }
-
   byte[] array() {
     return bytes;
   }
