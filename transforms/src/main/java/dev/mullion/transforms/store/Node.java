@@ -15,22 +15,25 @@ final class Node<A> extends Page {
   /** The id of a root, which lives in its key's cell. */
   static final long ROOT = 0;
 
-  private static final long[] NO_IDS = {};
-  private static final Object[] NO_CHILDREN = {};
+  /** A node is one over its capacity just before it splits. */
+  private static final int ROOM = CAPACITY + 1;
+
+  private static final long[] NO_LONGS = {};
+  private static final Object[] NO_OBJECTS = {};
 
   private final Fold<?, A, ?> fold;
   int height;
   int size;
-  long[] keys = new long[1];
-  long[] childIds = NO_IDS;
-  private @Nullable Object[] pieces = new Object[1];
-  private @Nullable Object[] children = NO_CHILDREN;
+  long[] keys = NO_LONGS;
+  long[] childIds = NO_LONGS;
+  private @Nullable Object[] pieces = NO_OBJECTS;
+  private @Nullable Object[] children = NO_OBJECTS;
   private boolean unloaded;
 
-  Node(long id, Fold<?, A, ?> fold, int height) {
+  /** An empty leaf, which grows as it fills: most keys have only a few pieces. */
+  Node(long id, Fold<?, A, ?> fold) {
     super(id);
     this.fold = fold;
-    setHeight(height);
   }
 
   boolean isLeaf() {
@@ -76,7 +79,7 @@ final class Node<A> extends Page {
   Node<A> child(int slot, Pages pages) {
     Node<A> child = loadedChild(slot);
     if (child == null || child.unloaded) {
-      child = new Node<>(childIds[slot], fold, 0);
+      child = new Node<>(childIds[slot], fold);
       child.read(pages.load(child));
       children[slot] = child;
     }
@@ -86,11 +89,16 @@ final class Node<A> extends Page {
   @Override
   void unload() {
     unloaded = true;
-    keys = NO_IDS;
-    pieces = NO_CHILDREN;
+    keys = NO_LONGS;
+    pieces = NO_OBJECTS;
   }
 
   void insertPiece(int slot, long key, Piece<A> piece) {
+    if (size == keys.length) {
+      int room = Math.min(Math.max(1, size * 4), ROOM);
+      keys = Arrays.copyOf(keys, room);
+      pieces = Arrays.copyOf(pieces, room);
+    }
     open(slot, key);
     pieces[slot] = piece;
   }
@@ -102,12 +110,32 @@ final class Node<A> extends Page {
     childIds[slot] = child.id;
   }
 
-  /** Moves the slots from {@code from} on into {@code empty}, a node of the same height. */
+  /** Moves the slots from {@code from} on into {@code empty}, a new node. */
   void moveTail(int from, Node<A> empty) {
-    empty.reserve(size - from);
+    empty.allocate(height, ROOM);
     copy(from, empty, 0, size - from);
     empty.size = size - from;
     truncate(from);
+  }
+
+  /** Becomes a branch whose only child is {@code empty}, a new node, with what this held. */
+  void pushDown(Node<A> empty) {
+    empty.takeOver(this);
+    allocate(height + 1, ROOM);
+    size = 1;
+    keys[0] = empty.keys[0];
+    childIds[0] = empty.id;
+    children[0] = empty;
+  }
+
+  /** Takes the contents of {@code other}, which must not use them again. */
+  void takeOver(Node<A> other) {
+    height = other.height;
+    size = other.size;
+    keys = other.keys;
+    childIds = other.childIds;
+    pieces = other.pieces;
+    children = other.children;
   }
 
   void removeFirst(int count) {
@@ -133,9 +161,9 @@ final class Node<A> extends Page {
   }
 
   void read(ByteSource in) {
-    setHeight(in.readInt());
+    int storedHeight = in.readInt();
     size = in.readInt();
-    reserve(size);
+    allocate(storedHeight, storedHeight == 0 ? size : ROOM);
     for (int i = 0; i < size; i++) {
       keys[i] = in.readLong() + (i == 0 ? 0 : keys[i - 1]);
       if (!isLeaf()) {
@@ -145,34 +173,22 @@ final class Node<A> extends Page {
     }
   }
 
-  private void setHeight(int newHeight) {
+  private void allocate(int newHeight, int room) {
     height = newHeight;
+    keys = new long[room];
+    pieces = new Object[room];
     if (!isLeaf()) {
-      childIds = new long[keys.length];
-      children = new Object[keys.length];
+      childIds = new long[room];
+      children = new Object[room];
     }
   }
 
   private void open(int slot, long key) {
-    if (size == keys.length) {
-      reserve(Math.min(size * 4, CAPACITY + 1));
-    }
     if (slot < size) {
       copy(slot, this, slot + 1, size - slot);
     }
     keys[slot] = key;
     size++;
-  }
-
-  private void reserve(int slots) {
-    if (slots > keys.length) {
-      keys = Arrays.copyOf(keys, slots);
-      pieces = Arrays.copyOf(pieces, slots);
-      if (!isLeaf()) {
-        childIds = Arrays.copyOf(childIds, slots);
-        children = Arrays.copyOf(children, slots);
-      }
-    }
   }
 
   private void copy(int from, Node<A> target, int to, int count) {

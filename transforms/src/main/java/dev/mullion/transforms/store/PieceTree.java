@@ -24,7 +24,7 @@ final class PieceTree<A> {
   PieceTree(Fold<?, A, ?> fold, Pages pages) {
     this.fold = fold;
     this.pages = pages;
-    this.root = new Node<>(Node.ROOT, fold, 0);
+    this.root = new Node<>(Node.ROOT, fold);
   }
 
   /** Whether so few pieces are held that merging them all beats any bookkeeping. */
@@ -52,20 +52,9 @@ final class PieceTree<A> {
 
   /** Merges {@code piece} into the one at {@code key}, or puts it there. */
   void add(long key, Piece<A> piece) {
-    Node<A> sibling = add(root, key, piece);
-    if (sibling != null) {
-      Node<A> first = newNode(root.height);
-      root.moveTail(0, first);
-      root = new Node<>(Node.ROOT, fold, first.height + 1);
-      root.insertChild(0, first);
-      root.insertChild(1, sibling);
-    }
-  }
-
-  /** Returns the new right sibling of {@code node}, if it had to split. */
-  private @Nullable Node<A> add(Node<A> node, long key, Piece<A> piece) {
+    Node<A> node = root;
     int slot = node.floor(key);
-    if (!node.isLeaf()) {
+    while (!node.isLeaf()) {
       if (slot < 0) {
         node.keys[++slot] = key;
         markChanged(node);
@@ -75,25 +64,47 @@ final class PieceTree<A> {
         fold.mergeSummary(summary, piece);
         markChanged(node);
       }
-      Node<A> split = add(node.child(slot, pages), key, piece);
-      if (split == null) {
-        return null;
-      }
-      node.setSummary(slot, null);
-      node.insertChild(++slot, split);
-    } else if (slot >= 0 && node.keys[slot] == key) {
-      fold.merge(node.piece(slot), piece);
-    } else {
-      node.insertPiece(++slot, key, piece);
+      node = node.child(slot, pages);
+      slot = node.floor(key);
     }
     markChanged(node);
-    if (node.size <= Node.CAPACITY) {
-      return null;
+    if (slot >= 0 && node.keys[slot] == key) {
+      fold.merge(node.piece(slot), piece);
+    } else {
+      node.insertPiece(slot + 1, key, piece);
     }
-    // Keys mostly rise, and a node left behind by them is best left full.
-    Node<A> sibling = newNode(node.height);
-    node.moveTail(slot == Node.CAPACITY ? slot : node.size / 2, sibling);
-    return sibling;
+    if (node.size > Node.CAPACITY) {
+      splitTowards(key);
+    }
+  }
+
+  /**
+   * Splits the overfull leaf that holds {@code key}, and each branch that this overfills. It is a
+   * loop because the JIT inlines recursion, and its escape analysis then takes many seconds over
+   * the array copies, during which nothing else is compiled.
+   */
+  private void splitTowards(long key) {
+    Node<A> parent;
+    int height = 0;
+    do {
+      if (root.height == height) {
+        root.pushDown(newNode());
+      }
+      parent = root;
+      while (parent.height > height + 1) {
+        parent = parent.child(parent.floor(key), pages);
+      }
+      int slot = parent.floor(key);
+      Node<A> overfull = parent.child(slot, pages);
+      Node<A> sibling = newNode();
+      // Keys mostly rise, and a node left behind by them is best left full.
+      boolean atEnd = overfull.keys[Node.CAPACITY] <= key;
+      overfull.moveTail(atEnd ? Node.CAPACITY : overfull.size / 2, sibling);
+      parent.setSummary(slot, null);
+      parent.insertChild(slot + 1, sibling);
+      markChanged(parent);
+      height++;
+    } while (parent.size > Node.CAPACITY);
   }
 
   /** The highest key that is at most {@code key}, or {@link #NONE}. */
@@ -211,8 +222,7 @@ final class PieceTree<A> {
     freeBelow(root, key);
     while (!root.isLeaf() && root.size == 1) {
       Node<A> only = root.child(0, pages);
-      root = new Node<>(Node.ROOT, fold, only.height);
-      only.moveTail(0, root);
+      root.takeOver(only);
       pages.delete(only.id, only);
     }
     if (root.isLeaf() && root.size > 0 && root.keys[0] < key) {
@@ -245,7 +255,7 @@ final class PieceTree<A> {
       root.removeFirst(root.size);
     } else {
       deleteChildren(root, root.size);
-      root = new Node<>(Node.ROOT, fold, 0);
+      root = new Node<>(Node.ROOT, fold);
     }
   }
 
@@ -267,8 +277,8 @@ final class PieceTree<A> {
     root.read(in);
   }
 
-  private Node<A> newNode(int height) {
-    Node<A> node = new Node<>(pages.newId(), fold, height);
+  private Node<A> newNode() {
+    Node<A> node = new Node<>(pages.newId(), fold);
     pages.markChanged(node);
     return node;
   }
