@@ -122,10 +122,8 @@ final class Node<A> extends Page {
   void pushDown(Node<A> empty) {
     empty.takeOver(this);
     allocate(height + 1, ROOM);
-    size = 1;
-    keys[0] = empty.keys[0];
-    childIds[0] = empty.id;
-    children[0] = empty;
+    size = 0;
+    insertChild(0, empty);
   }
 
   /** Takes the contents of {@code other}, which must not use them again. */
