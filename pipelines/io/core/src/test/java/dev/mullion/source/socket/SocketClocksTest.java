@@ -1,0 +1,71 @@
+package dev.mullion.source.socket;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.Assert.assertEquals;
+
+import dev.mullion.fixtures.SampleFolder;
+import dev.mullion.format.DeclaredFields;
+import dev.mullion.job.Parameters;
+import dev.mullion.job.YamlFile;
+import dev.mullion.source.Demand;
+import dev.mullion.source.live.Decoding;
+import dev.mullion.source.live.Tap;
+import dev.mullion.time.Disorder;
+import dev.mullion.time.TimeSetting;
+import dev.mullion.transforms.event.Event;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Map;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.Timeout;
+
+public class SocketClocksTest {
+  @Rule public final Timeout timeout = Timeout.seconds(120);
+
+  @Test
+  public void anOldEventMovesTheWatermarkAndOneStampedNowDoesNot() throws IOException {
+    long old = System.currentTimeMillis() - 600_000;
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        Tap tap = input(server.getLocalPort()).open(0, 1, null);
+        Socket typist = server.accept()) {
+      type(typist, old, tap);
+      while (tap.watermark() == Event.MIN_TIME) {
+        tap.next();
+      }
+      assertEquals(old, tap.watermark());
+
+      type(typist, System.currentTimeMillis(), tap);
+      type(typist, old + 1, tap);
+      assertEquals(old + 1, tap.watermark());
+      assertEquals(Map.of("amuont", false), tap.fieldsSeen());
+    }
+  }
+
+  /** Returns when the tap has read the line. */
+  private static void type(Socket typist, long time, Tap tap) throws IOException {
+    typist.getOutputStream().write(("{\"ts\": " + time + "}\n").getBytes(UTF_8));
+    while (tap.next() == null) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private static SocketTap.Input input(int port) {
+    TimeSetting time =
+        TimeSetting.read(
+            YamlFile.parse("{time: ts}", Path.of("job.yaml"), Parameters.none()).settings(),
+            ZoneOffset.UTC);
+    Decoding decoding =
+        Decoding.of(
+            false,
+            time,
+            DeclaredFields.NONE,
+            new Demand(Map.of("amuont", ""), false, false, false));
+    return new SocketTap.Input(
+        SampleFolder.CONTEXT, "127.0.0.1", port, "here", decoding, new Disorder(0, 60_000), null);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.mullion.sink.rolling;
+
+import static dev.mullion.fixtures.SinkDriver.feed;
+import static dev.mullion.fixtures.SinkDriver.result;
+import static dev.mullion.fixtures.SinkDriver.run;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsInAnyOrder;
+import static org.hamcrest.Matchers.containsString;
+import static org.junit.Assert.assertThrows;
+
+import dev.mullion.fixtures.SinkDriver;
+import dev.mullion.format.CsvLines;
+import dev.mullion.job.JobException;
+import dev.mullion.row.Layout;
+import dev.mullion.row.Row;
+import dev.mullion.sink.Feed;
+import dev.mullion.sink.Sink;
+import dev.mullion.sink.deliver.Destination;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
+public class RollingSinkTest {
+  private static final Feed FEED = feed(Feed.Panes.SINGLE, false);
+
+  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+
+  @Test
+  public void aSecondRunOverwritesNothing() throws Exception {
+    File out = new File(folder.getRoot(), "out");
+    run(sink(out), FEED, List.of(result(1, Row.of(Layout.of("n"), "a"))));
+    run(sink(out), FEED, List.of(result(1, Row.of(Layout.of("n"), "b"))));
+
+    assertThat(
+        contents(out),
+        containsInAnyOrder(
+            "{\"n\":\"a\",\"result_id\":\"1-1\"}\n", "{\"n\":\"b\",\"result_id\":\"1-1\"}\n"));
+  }
+
+  @Test
+  public void aCsvFileGrowsUntilARowHasANewField() throws Exception {
+    Destination.Connection writer = csv(Duration.ofHours(1));
+    writer.send(List.of(result(1, Row.of(Layout.of("n"), "a"))));
+    writer.send(List.of(result(2, Row.of(Layout.of()))));
+    writer.send(List.of(result(3, Row.of(Layout.of("m", "n"), "x", "c"))));
+    writer.close();
+
+    assertThat(
+        contents(folder.getRoot()),
+        containsInAnyOrder("n,result_id\na,1-1\n,2-2\n", "n,result_id,m\nc,3-3,x\n"));
+  }
+
+  @Test
+  public void aFileThatHasHadItsTimeTakesNoMore() throws Exception {
+    Destination.Connection writer = csv(Duration.ofHours(-1));
+    writer.send(List.of(result(1, Row.of(Layout.of("n"), "a"))));
+    writer.send(List.of(result(2, Row.of(Layout.of("n"), "b"))));
+    writer.close();
+
+    assertThat(
+        contents(folder.getRoot()),
+        containsInAnyOrder("n,result_id\na,1-1\n", "n,result_id\nb,2-2\n"));
+  }
+
+  @Test
+  public void anExistingFileIsRefused() throws Exception {
+    Sink sink = sink(folder.newFile("totals.csv"));
+    JobException refusal = assertThrows(JobException.class, () -> sink.check(FEED));
+    assertThat(refusal.getMessage(), containsString("a live run writes a folder"));
+  }
+
+  private Destination.Connection csv(Duration roll) throws IOException {
+    return new RollingWriter.Folder(
+            folder.getRoot().toString(), "csv", new CsvLines(',', ZoneOffset.UTC), roll, FEED)
+        .open();
+  }
+
+  private static Sink sink(File path) {
+    return SinkDriver.sink(RollingSink::new, "file: " + path);
+  }
+
+  private static List<String> contents(File directory) throws IOException {
+    List<String> contents = new ArrayList<>();
+    for (File file : directory.listFiles()) {
+      contents.add(Files.readString(file.toPath()));
+    }
+    return contents;
+  }
+}
