@@ -1,9 +1,9 @@
 package dev.mullion.flink;
 
 import dev.mullion.row.Row;
-import dev.mullion.source.live.Arrivals;
 import dev.mullion.source.live.LiveRead;
 import dev.mullion.source.live.Tap;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Position;
@@ -49,19 +49,19 @@ record ScriptedTaps(int count, Script script, Opening opening) implements Tap.Op
       private boolean justOpened = true;
 
       @Override
-      public @Nullable Arrivals next() {
+      public @Nullable RecordBatch next() {
         Move move = script.next(share, watermark, justOpened);
         justOpened = false;
         if (move == null) {
           return null;
         }
         watermark = move.watermark();
-        Arrivals arrivals = new Arrivals();
+        RecordBatch batch = new RecordBatch();
         for (long time : move.times()) {
           Row row = Row.fromMap(Map.of("key", "k" + time));
-          arrivals.events().add(Event.live(row, time, Position.of(share, time)));
+          batch.events().add(Event.live(row, time, Position.of(share, time)));
         }
-        return arrivals;
+        return batch;
       }
 
       @Override

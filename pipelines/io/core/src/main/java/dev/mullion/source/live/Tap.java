@@ -1,5 +1,6 @@
 package dev.mullion.source.live;
 
+import dev.mullion.source.read.RecordBatch;
 import java.io.Serializable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public interface Tap extends AutoCloseable {
   }
 
   /** What has arrived, or null if nothing does within a few milliseconds. */
-  @Nullable Arrivals next();
+  @Nullable RecordBatch next();
 
   /** Never goes back, not even across a restore. */
   long watermark();

@@ -1,6 +1,7 @@
 package dev.mullion.source.live;
 
 import dev.mullion.row.Row;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.transforms.event.Event;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -12,7 +13,7 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one share through its {@link Tap}, and keeps the runners' habits away from that. */
-final class TapReader extends UnboundedSource.UnboundedReader<Arrivals> {
+final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
   /**
    * Beam's reader on Flink sleeps 50 ms whenever nothing has arrived. For this long after a record
    * it is given empty batches instead, so that a short lull does not delay the records after it.
@@ -34,7 +35,7 @@ final class TapReader extends UnboundedSource.UnboundedReader<Arrivals> {
   private int callsToSkip;
   private long restoredWatermark = Event.MIN_TIME;
   private long alertUntil;
-  private @Nullable Arrivals current;
+  private @Nullable RecordBatch current;
   private long currentTimestamp;
 
   TapReader(TapSource source, PipelineOptions options, @Nullable TapMark restored) {
@@ -83,7 +84,7 @@ final class TapReader extends UnboundedSource.UnboundedReader<Arrivals> {
       current = markingOldEvents(current);
       alertUntil = now + ALERT_MILLIS;
     } else if (now < alertUntil) {
-      current = new Arrivals();
+      current = new RecordBatch();
     }
     return current != null;
   }
@@ -93,16 +94,16 @@ final class TapReader extends UnboundedSource.UnboundedReader<Arrivals> {
    * step before the restored one does. Only those behind it could be late by it, and they are
    * marked.
    */
-  private Arrivals markingOldEvents(Arrivals arrivals) {
+  private RecordBatch markingOldEvents(RecordBatch batch) {
     if (restoredWatermark == Event.MIN_TIME
-        || arrivals.events().stream().noneMatch(this::isBehindRestored)) {
-      return arrivals;
+        || batch.events().stream().noneMatch(this::isBehindRestored)) {
+      return batch;
     }
-    return new Arrivals(
-        arrivals.events().stream()
+    return new RecordBatch(
+        batch.events().stream()
             .map(event -> isBehindRestored(event) ? event.behindRestored() : event)
             .toList(),
-        arrivals.rejected());
+        batch.rejected());
   }
 
   private boolean isBehindRestored(Event<Row> event) {
@@ -114,7 +115,7 @@ final class TapReader extends UnboundedSource.UnboundedReader<Arrivals> {
   }
 
   @Override
-  public Arrivals getCurrent() {
+  public RecordBatch getCurrent() {
     if (current == null) {
       throw new NoSuchElementException();
     }

@@ -2,6 +2,7 @@ package dev.mullion.source.live;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mullion.source.read.RecordBatch;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * number. The settings ride in the whole source, which every worker gets with the job, and which
  * leaves them in {@link #OPENERS} as it arrives.
  */
-final class TapSource extends UnboundedSource<Arrivals, TapMark> {
+final class TapSource extends UnboundedSource<RecordBatch, TapMark> {
   /** Savepoints hold this class's name and fields. */
   private static final long serialVersionUID = 1;
 
@@ -78,7 +79,8 @@ final class TapSource extends UnboundedSource<Arrivals, TapMark> {
   }
 
   @Override
-  public UnboundedReader<Arrivals> createReader(PipelineOptions options, @Nullable TapMark mark) {
+  public UnboundedReader<RecordBatch> createReader(
+      PipelineOptions options, @Nullable TapMark mark) {
     return new TapReader(this, options, mark);
   }
 
@@ -88,8 +90,8 @@ final class TapSource extends UnboundedSource<Arrivals, TapMark> {
   }
 
   @Override
-  public Coder<Arrivals> getOutputCoder() {
-    return new Arrivals.ArrivalsCoder();
+  public Coder<RecordBatch> getOutputCoder() {
+    return RecordBatch.CODER;
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

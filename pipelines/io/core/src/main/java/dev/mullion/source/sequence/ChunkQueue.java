@@ -1,6 +1,7 @@
 package dev.mullion.source.sequence;
 
 import dev.mullion.row.Row;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.time.Upcoming;
 import dev.mullion.transforms.event.Event;
 import java.time.Duration;
@@ -25,7 +26,7 @@ final class ChunkQueue {
   /** Bounds the memory when what follows a jump is rejected records, and no events. */
   private static final int MOST_REJECTED = 100_000;
 
-  private record Waiting(Chunk chunk, Mark after, long since) {}
+  private record Waiting(RecordBatch chunk, Mark after, long since) {}
 
   private final ReadAhead input;
   private final boolean isPipe;
@@ -41,7 +42,7 @@ final class ChunkQueue {
   }
 
   /** As {@link ReadAhead#poll}, but a chunk whose events {@code needMore} waits for them. */
-  Optional<Chunk> poll(Predicate<List<Event<Row>>> needMore) {
+  Optional<RecordBatch> poll(Predicate<List<Event<Row>>> needMore) {
     long began = System.nanoTime();
     if (waiting.isEmpty() && !readOne()) {
       return Optional.empty();
@@ -89,7 +90,7 @@ final class ChunkQueue {
   }
 
   private boolean readOne() {
-    Chunk chunk = input.poll().orElse(null);
+    RecordBatch chunk = input.poll().orElse(null);
     if (chunk != null) {
       waiting.addLast(new Waiting(chunk, input.mark(), System.nanoTime()));
       events += chunk.events().size();

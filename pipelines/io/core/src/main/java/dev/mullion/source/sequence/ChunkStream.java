@@ -2,6 +2,7 @@ package dev.mullion.source.sequence;
 
 import dev.mullion.job.Redactor;
 import dev.mullion.source.SourceContext;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.time.WatermarkTracker;
 import java.io.Serializable;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A sequence as a stream, read in order by one worker. It is an unbounded source even if it ends,
  * because a bounded one sends no watermark until then, and so would keep every window open.
  */
-final class ChunkStream extends UnboundedSource<Chunk, ChunkStream.Progress> {
+final class ChunkStream extends UnboundedSource<RecordBatch, ChunkStream.Progress> {
   private static final long serialVersionUID = 1;
 
   /**
@@ -59,7 +60,8 @@ final class ChunkStream extends UnboundedSource<Chunk, ChunkStream.Progress> {
   }
 
   @Override
-  public UnboundedReader<Chunk> createReader(PipelineOptions options, @Nullable Progress progress) {
+  public UnboundedReader<RecordBatch> createReader(
+      PipelineOptions options, @Nullable Progress progress) {
     return new Reader(
         progress != null ? progress : new Progress(Mark.START, WatermarkTracker.State.INITIAL));
   }
@@ -70,8 +72,8 @@ final class ChunkStream extends UnboundedSource<Chunk, ChunkStream.Progress> {
   }
 
   @Override
-  public Coder<Chunk> getOutputCoder() {
-    return Chunk.CODER;
+  public Coder<RecordBatch> getOutputCoder() {
+    return RecordBatch.CODER;
   }
 
   private ChunkQueue resume(Mark mark) {
@@ -86,10 +88,10 @@ final class ChunkStream extends UnboundedSource<Chunk, ChunkStream.Progress> {
         new ReadAhead(sequence, source, fingerprinted, mark), /* isPipe= */ sequence.size() == 0);
   }
 
-  private final class Reader extends UnboundedReader<Chunk> {
+  private final class Reader extends UnboundedReader<RecordBatch> {
     private final ChunkQueue input;
     private final Stamper stamper;
-    private @Nullable Chunk current;
+    private @Nullable RecordBatch current;
     private long watermarkBeforeCurrent;
     private boolean closed;
 
@@ -105,17 +107,17 @@ final class ChunkStream extends UnboundedSource<Chunk, ChunkStream.Progress> {
 
     @Override
     public boolean advance() {
-      Chunk chunk = hasEnded() ? null : input.poll(stamper::needsMore).orElse(null);
+      RecordBatch chunk = hasEnded() ? null : input.poll(stamper::needsMore).orElse(null);
       if (chunk == null || chunk.isEmpty()) {
         return false;
       }
       watermarkBeforeCurrent = stamper.watermark();
-      current = new Chunk(stamper.stamp(chunk.events(), input.following()), chunk.rejected());
+      current = new RecordBatch(stamper.stamp(chunk.events(), input.following()), chunk.rejected());
       return true;
     }
 
     @Override
-    public Chunk getCurrent() {
+    public RecordBatch getCurrent() {
       if (current == null) {
         throw new NoSuchElementException();
       }

@@ -3,6 +3,7 @@ package dev.mullion.source.sequence;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.mullion.source.SourceContext;
+import dev.mullion.source.read.RecordBatch;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +31,7 @@ final class ReadAhead {
   private final boolean fingerprinted;
   private final Sequence.Cursor cursor;
   private Mark mark;
-  private CompletableFuture<Chunk> pending;
+  private CompletableFuture<RecordBatch> pending;
 
   ReadAhead(Sequence sequence, SourceContext source, boolean fingerprinted, Mark from) {
     this.sequence = sequence;
@@ -42,8 +43,8 @@ final class ReadAhead {
   }
 
   /** The next chunk if one comes soon. An empty one is the end, after which this is closed. */
-  Optional<Chunk> poll() {
-    Chunk chunk;
+  Optional<RecordBatch> poll() {
+    RecordBatch chunk;
     try {
       chunk = pending.get(PATIENCE_MILLIS, MILLISECONDS);
     } catch (TimeoutException e) {
@@ -81,8 +82,8 @@ final class ReadAhead {
     pending = pending.whenComplete((chunk, failure) -> cursor.close());
   }
 
-  private CompletableFuture<Chunk> readNext() {
+  private CompletableFuture<RecordBatch> readNext() {
     return CompletableFuture.supplyAsync(
-        () -> Chunk.read(cursor, source, sequence.origins(), fingerprinted), THREADS);
+        () -> BatchFiller.fill(cursor, source, sequence.origins(), fingerprinted), THREADS);
   }
 }

@@ -7,10 +7,10 @@ import dev.mullion.source.Fingerprint;
 import dev.mullion.source.Identity;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
-import dev.mullion.source.live.Arrivals;
 import dev.mullion.source.live.Decoding;
 import dev.mullion.source.live.FieldWatch;
 import dev.mullion.source.live.Tap;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.LiveTracker;
 import dev.mullion.transforms.event.Event;
@@ -104,8 +104,8 @@ final class SocketTap implements Tap {
   }
 
   @Override
-  public @Nullable Arrivals next() {
-    Arrivals arrivals = new Arrivals();
+  public @Nullable RecordBatch next() {
+    RecordBatch batch = new RecordBatch();
     List<byte[]> received;
     boolean drained;
     try {
@@ -117,14 +117,14 @@ final class SocketTap implements Tap {
     }
     long now = Math.max(watermark, System.currentTimeMillis());
     for (byte[] line : received) {
-      take(line, now, arrivals);
+      take(line, now, batch);
       heardAt = now;
     }
     if (times != null && drained) {
       times.caughtUp(now);
     }
     watermark = Math.max(watermark, candidate(now));
-    return arrivals.isEmpty() ? null : arrivals;
+    return batch.isEmpty() ? null : batch;
   }
 
   private List<byte[]> receive() throws IOException {
@@ -137,7 +137,7 @@ final class SocketTap implements Tap {
     }
   }
 
-  private void take(byte[] line, long now, Arrivals arrivals) {
+  private void take(byte[] line, long now, RecordBatch batch) {
     lines++;
     if (line.length == 0) {
       return;
@@ -145,7 +145,7 @@ final class SocketTap implements Tap {
     RecordDecoder.Outcome outcome = decoder.decode(line, 0, line.length);
     if (outcome instanceof RecordDecoder.Accepted event) {
       Position position = connection.at(input.context().partition(0), lines);
-      arrivals
+      batch
           .events()
           .add(
               Event.live(event.row(), times == null ? now : event.time(), event.ordered(position)));
@@ -156,7 +156,7 @@ final class SocketTap implements Tap {
     } else {
       String origin = originsOf(input.address()).describe(0, lines);
       String id = new Identity(origin, Fingerprint.id(connection.hash(), lines)).pack();
-      arrivals.rejected().add(((RecordDecoder.Refused) outcome).at(origin, id));
+      batch.rejected().add(((RecordDecoder.Refused) outcome).at(origin, id));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.mullion.source.live;
 import static org.junit.Assert.assertEquals;
 
 import dev.mullion.row.Row;
+import dev.mullion.source.read.RecordBatch;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
@@ -38,7 +39,7 @@ public class WatermarkGaugesTest {
     fields.observe(Row.fromMap(record));
     return new Tap() {
       @Override
-      public Arrivals next() {
+      public RecordBatch next() {
         return null;
       }
 

@@ -3,9 +3,9 @@ package dev.mullion.source.kafka;
 import dev.mullion.format.RecordDecoder;
 import dev.mullion.job.RunException;
 import dev.mullion.source.PartOrigins;
-import dev.mullion.source.live.Arrivals;
 import dev.mullion.source.live.FieldWatch;
 import dev.mullion.source.live.Tap;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
@@ -76,13 +76,13 @@ final class TopicTap implements Tap {
   }
 
   @Override
-  public @Nullable Arrivals next() {
+  public @Nullable RecordBatch next() {
     try {
       PartitionReader.Poll poll = poll();
       clock = Math.max(clock, System.currentTimeMillis());
-      Arrivals arrivals = new Arrivals();
+      RecordBatch batch = new RecordBatch();
       if (poll != null) {
-        poll.records().forEach(record -> take(record, arrivals));
+        poll.records().forEach(record -> take(record, batch));
         poll.positions().forEach((number, next) -> readUpTo(number, next));
         finishAtEnds();
         partitions.advance();
@@ -91,7 +91,7 @@ final class TopicTap implements Tap {
       if (hasEnded()) {
         surveyor.commit(progress().offsets());
       }
-      return arrivals.isEmpty() ? null : arrivals;
+      return batch.isEmpty() ? null : batch;
     } catch (IOException | KafkaException e) {
       if (ExceptionUtils.indexOfType(e, OffsetOutOfRangeException.class) >= 0) {
         // A topic that was created again fails in this way too, and the survey says so.
@@ -114,7 +114,7 @@ final class TopicTap implements Tap {
     return reader.poll();
   }
 
-  private void take(KafkaRecord<byte[], byte[]> record, Arrivals arrivals) {
+  private void take(KafkaRecord<byte[], byte[]> record, RecordBatch batch) {
     int partition = record.getPartition();
     long offset = record.getOffset();
     if (offset >= endOf(partition)) {
@@ -124,11 +124,11 @@ final class TopicTap implements Tap {
         records.read(record.getKV().getValue(), record.getTimestamp(), clock);
     if (outcome instanceof RecordDecoder.Accepted event) {
       Position position = Position.of(input.context().partition(partition), offset);
-      arrivals.events().add(Event.live(event.row(), event.time(), event.ordered(position)));
+      batch.events().add(Event.live(event.row(), event.time(), event.ordered(position)));
       partitions.event(partition, event.time(), clock);
       fields.observe(event.row());
     } else {
-      arrivals
+      batch
           .rejected()
           .add(((RecordDecoder.Refused) outcome).at(origins.describe(partition, offset)));
     }

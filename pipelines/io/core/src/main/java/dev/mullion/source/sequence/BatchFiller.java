@@ -1,0 +1,46 @@
+package dev.mullion.source.sequence;
+
+import dev.mullion.format.RecordDecoder.Accepted;
+import dev.mullion.format.RecordDecoder.Outcome;
+import dev.mullion.format.RecordDecoder.Refused;
+import dev.mullion.source.Fingerprint;
+import dev.mullion.source.Identity;
+import dev.mullion.source.PartOrigins;
+import dev.mullion.source.SourceContext;
+import dev.mullion.source.read.RecordBatch;
+import dev.mullion.transforms.event.Event;
+
+/** Fills a batch from a cursor. */
+final class BatchFiller {
+  private static final int MAX_RECORDS = 4_096;
+  private static final int MAX_BYTES = 2 << 20;
+
+  private BatchFiller() {}
+
+  /** Waits for one record, and adds those that are ready after it. Empty only at the end. */
+  static RecordBatch fill(
+      Sequence.Cursor cursor, SourceContext source, PartOrigins origins, boolean fingerprinted) {
+    RecordBatch batch = new RecordBatch();
+    int bytes = 0;
+    for (int count = 0; count < MAX_RECORDS && bytes < MAX_BYTES; count++) {
+      Outcome outcome = count == 0 || cursor.isReady() ? cursor.next() : null;
+      if (outcome instanceof Accepted record) {
+        batch
+            .events()
+            .add(
+                Event.onTime(
+                    record.row(),
+                    record.time(),
+                    record.ordered(cursor.position(source, fingerprinted))));
+      } else if (outcome instanceof Refused record) {
+        String origin = origins.describe(cursor.part(), cursor.line());
+        String id = fingerprinted ? Fingerprint.id(cursor.hash(), cursor.line()) : origin;
+        batch.rejected().add(record.at(origin, new Identity(origin, id).pack()));
+      } else {
+        break;
+      }
+      bytes += cursor.size();
+    }
+    return batch;
+  }
+}
