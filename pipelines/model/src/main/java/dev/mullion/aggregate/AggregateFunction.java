@@ -1,9 +1,11 @@
 package dev.mullion.aggregate;
 
 import static dev.mullion.aggregate.Reading.IDENTITY;
+import static dev.mullion.aggregate.Reading.LAGGED;
 import static dev.mullion.aggregate.Reading.NUMBER;
 import static dev.mullion.aggregate.Reading.ORDERED;
 import static dev.mullion.aggregate.Reading.PRESENCE;
+import static dev.mullion.aggregate.Reading.RANKED;
 import static dev.mullion.aggregate.Reading.SKETCHED_NUMBER;
 import static dev.mullion.aggregate.Reading.VALUE;
 
@@ -37,7 +39,10 @@ enum AggregateFunction {
   MEDIAN(NUMBER, Numbers::new, of(Ranked.class, Ranked::median)),
   APPROX_PERCENTILE(SKETCHED_NUMBER, PercentileSketch::new, atFraction(Ranked::nearestRank)),
   APPROX_COUNT_DISTINCT(
-      IDENTITY, DistinctSketch::new, of(DistinctSketch.class, DistinctSketch::count));
+      IDENTITY, DistinctSketch::new, of(DistinctSketch.class, DistinctSketch::count)),
+  MIN_BY(RANKED, Best::new, of(Best.class, Best::ofLeast)),
+  MAX_BY(RANKED, Best::new, of(Best.class, Best::ofGreatest)),
+  LAG(LAGGED, Recent::new, of(Recent.class, Recent::lagged));
 
   /** Gets the result from a {@link State} or a {@link State.Tally}, and the argument p if any. */
   record Result(boolean takesFraction, BiFunction<Object, BigDecimal, @Nullable Object> from) {}
@@ -68,7 +73,7 @@ enum AggregateFunction {
   Type typeOver(Type input) {
     return switch (this) {
       case COUNT, COUNT_DISTINCT, APPROX_COUNT_DISTINCT -> Type.INTEGER;
-      case MIN, MAX, FIRST, LAST -> input;
+      case MIN, MAX, FIRST, LAST, MIN_BY, MAX_BY, LAG -> input;
       case COLLECT -> input.list();
       case SUM -> input.value() == ValueType.INTEGER ? Type.INTEGER : Type.DECIMAL;
       case AVG, STDDEV, PERCENTILE, PERCENTILE_CONT, MEDIAN, APPROX_PERCENTILE -> Type.DECIMAL;

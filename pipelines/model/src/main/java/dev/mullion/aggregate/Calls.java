@@ -3,6 +3,7 @@ package dev.mullion.aggregate;
 import dev.mullion.expr.Aggregates;
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.ExpressionException;
+import dev.mullion.expr.FieldTypes;
 import dev.mullion.expr.Type;
 import dev.mullion.row.Row;
 import java.io.Serializable;
@@ -26,19 +27,25 @@ final class Calls implements Aggregates {
   final List<Slot> slots = new ArrayList<>();
   final List<Output> outputs = new ArrayList<>();
   private final ZoneId zone;
+  private final Scope scope;
 
-  Calls(ZoneId zone) {
+  Calls(ZoneId zone, Scope scope) {
+    this.scope = scope;
     this.zone = zone;
   }
 
-  /** A value to take from each row. {@code count(*)} has no argument. */
-  record Input(Reading reading, @Nullable Expression argument, @Nullable Expression filter)
+  /** A value to take from each row. {@code count(*)} has no argument, and few have a second. */
+  record Input(
+      Reading reading,
+      @Nullable Expression argument,
+      @Nullable Expression second,
+      @Nullable Expression filter)
       implements Serializable {
     @Nullable Object read(Row row) {
       if (filter != null && !filter.test(row)) {
         return null;
       }
-      return argument == null ? Reading.PRESENT : reading.read(argument, row);
+      return argument == null ? Reading.PRESENT : reading.read(argument, second, row);
     }
 
     /** Savepoints hold inputs, among which max(x) and sum(x) have one between them. */
@@ -46,6 +53,7 @@ final class Calls implements Aggregates {
       return (reading == Reading.ORDERED ? Reading.NUMBER : reading)
           + " "
           + (argument == null ? "*" : argument)
+          + (second == null ? "" : ", " + second)
           + (filter == null ? "" : " WHERE " + filter);
     }
   }
@@ -65,8 +73,14 @@ final class Calls implements Aggregates {
   }
 
   @Override
+  public boolean allowsFields() {
+    return scope != Scope.GROUP;
+  }
+
+  @Override
   public Result add(Call call) {
     AggregateFunction function = functionOf(call);
+    requireInScope(function, call);
     Expression argument = call.arguments().isEmpty() ? null : call.arguments().get(0);
     if (argument != null && function.reading.isNumeric()) {
       argument.requireNumber();
@@ -75,7 +89,7 @@ final class Calls implements Aggregates {
     }
     BigDecimal fraction = function.result.takesFraction() ? fractionOf(call) : BigDecimal.ZERO;
 
-    var wanted = new Input(function.reading, argument, call.filter());
+    var wanted = new Input(function.reading, argument, secondOf(function, call), call.filter());
     int input = findOrAdd(inputs, wanted, it -> it.description().equals(wanted.description()));
     if (wanted.reading == Reading.NUMBER) {
       inputs.set(input, wanted);
@@ -90,6 +104,44 @@ final class Calls implements Aggregates {
     return new Result(
         findOrAdd(outputs, output, output::equals),
         function.typeOver(argument == null ? Type.ANY : argument.type()));
+  }
+
+  private void requireInScope(AggregateFunction function, Call call) {
+    if (function != AggregateFunction.LAG) {
+      if (scope == Scope.DEFINITION) {
+        throw new ExpressionException(
+            call + " is an aggregate, and a definition may use only the event's fields and lag");
+      }
+    } else if (scope != Scope.SEQUENCE && scope != Scope.DEFINITION) {
+      throw new ExpressionException(
+          call
+              + " needs each key's events in event order; use it in a running step that does not have emit: immediate");
+    } else if (call.filter() != null) {
+      throw new ExpressionException(
+          "lag takes no FILTER; choose the events with the step's where, or write lag(CASE WHEN ...)");
+    }
+  }
+
+  private @Nullable Expression secondOf(AggregateFunction function, Call call) {
+    if (function.reading == Reading.RANKED) {
+      return call.arguments().get(1).ordered(zone);
+    } else if (function.reading != Reading.LAGGED) {
+      return null;
+    }
+    Expression events =
+        call.arguments().size() == 2
+            ? call.arguments().get(1)
+            : Expression.compile("1", zone, FieldTypes.UNKNOWN);
+    if (events.isConstant()
+        && events.constantValue() instanceof BigDecimal count
+        && count.scale() <= 0
+        && count.signum() > 0
+        && count.compareTo(BigDecimal.valueOf(Recent.MAX_LAG)) <= 0) {
+      return events;
+    }
+    throw new ExpressionException(
+        "the second argument of lag must be a whole number from 1 to %d, not %s"
+            .formatted(Recent.MAX_LAG, events));
   }
 
   private static <T> int findOrAdd(List<T> items, T item, Predicate<T> willDo) {
@@ -111,16 +163,19 @@ final class Calls implements Aggregates {
       }
       function = AggregateFunction.COUNT_DISTINCT;
     }
-    int wanted = function.result.takesFraction() ? 2 : 1;
-    boolean countsRows = function == AggregateFunction.COUNT && call.arguments().isEmpty();
-    if (call.arguments().size() != wanted && !countsRows) {
+    String second =
+        function.result.takesFraction()
+            ? ", 0.95"
+            : function.reading == Reading.RANKED ? ", y" : "";
+    int given = call.arguments().size();
+    boolean fits =
+        given == (second.isEmpty() ? 1 : 2)
+            || (function == AggregateFunction.COUNT && given == 0)
+            || (function == AggregateFunction.LAG && given == 2);
+    if (!fits) {
       throw new ExpressionException(
           "%s has the wrong arguments; write %s(%s%s)"
-              .formatted(
-                  call,
-                  call.name(),
-                  call.distinct() ? "DISTINCT x" : "x",
-                  wanted == 2 ? ", 0.95" : ""));
+              .formatted(call, call.name(), call.distinct() ? "DISTINCT x" : "x", second));
     }
     return function;
   }

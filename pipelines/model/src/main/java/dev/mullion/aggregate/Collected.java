@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.apache.beam.sdk.util.VarInt;
 import org.jspecify.annotations.Nullable;
 
 /** Every input, with its place in event order. */
@@ -33,17 +32,12 @@ final class Collected implements State.Growing, InOrder {
 
   @Override
   public void encode(OutputStream out) throws IOException {
-    VarInt.encode(items.size(), out);
-    for (Placed item : items) {
-      item.encode(out);
-    }
+    Placed.encodeAll(items, out);
   }
 
   @Override
   public void decode(InputStream in) throws IOException {
-    for (int left = VarInt.decodeInt(in); left > 0; left--) {
-      items.add(Placed.decode(in));
-    }
+    Placed.decodeAll(in, items);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
 import dev.mullion.expr.Type;
 import dev.mullion.row.BadValueException;
+import dev.mullion.row.Field;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
@@ -47,7 +48,10 @@ public final class Compute implements Serializable {
   private final Input[] inputs;
   private final List<Slot> slots;
   private final List<Output> outputs;
-  private final Layout outputLayout;
+  private final List<Field> ownFields;
+
+  /** What the formulas read: each output, and then each of the event's own fields. */
+  private final Layout resultLayout;
 
   private Compute(Builder builder) {
     key = builder.key;
@@ -56,12 +60,20 @@ public final class Compute implements Serializable {
     inputs = builder.calls.inputs.toArray(Input[]::new);
     slots = List.copyOf(builder.calls.slots);
     outputs = List.copyOf(builder.calls.outputs);
-    outputLayout = Layout.of(outputs.stream().map(Output::text).toList());
+    Set<String> own = fieldsOf(Arrays.stream(formulas));
+    ownFields = own.stream().map(Field::named).toList();
+    // Outputs are found by their places, and have names that no field can take.
+    resultLayout =
+        Layout.of(Stream.concat(outputs.stream().map(output -> "\0"), own.stream()).toList());
   }
 
-  /** Starts a compute over rows whose fields have the given types. */
+  /** Starts a compute with one result for many rows, whose fields have the given types. */
   public static Builder builder(ZoneId zone, FieldTypes fields) {
-    return new Builder(zone, fields);
+    return builder(zone, fields, Scope.GROUP);
+  }
+
+  public static Builder builder(ZoneId zone, FieldTypes fields, Scope scope) {
+    return new Builder(zone, fields, scope);
   }
 
   /** Gathers the computed fields one by one, so that a mistake can be traced to its line. */
@@ -73,10 +85,10 @@ public final class Compute implements Serializable {
     private final List<Expression> formulas = new ArrayList<>();
     private KeyFields key = KeyFields.of(List.of());
 
-    private Builder(ZoneId zone, FieldTypes fieldTypes) {
+    private Builder(ZoneId zone, FieldTypes fieldTypes, Scope scope) {
       this.zone = zone;
       this.fieldTypes = fieldTypes;
-      this.calls = new Calls(zone);
+      this.calls = new Calls(zone, scope);
     }
 
     /** Makes results carry the {@linkplain Aggregated#keyKinds kinds} of these fields. */
@@ -111,9 +123,17 @@ public final class Compute implements Serializable {
     return types;
   }
 
-  /** The fields that the aggregates and their filters read. */
+  /** The fields that the aggregates, their filters and the formulas read. */
   public Set<String> fields() {
-    return fieldsOf(Arrays.stream(inputs).flatMap(it -> Stream.of(it.argument(), it.filter())));
+    return fieldsOf(
+        Stream.concat(
+            Arrays.stream(inputs).flatMap(it -> Stream.of(it.argument(), it.second(), it.filter())),
+            Arrays.stream(formulas)));
+  }
+
+  /** Whether a formula names a field outside any aggregate. */
+  public boolean readsOwnFields() {
+    return !ownFields.isEmpty();
   }
 
   /** The fields whose values are added up by {@code sum}. */
@@ -138,7 +158,7 @@ public final class Compute implements Serializable {
 
   /** The aggregates in order. Computes with the same label can read each other's state. */
   public String stateLabel() {
-    return outputLayout.toString();
+    return outputs.stream().map(Output::text).collect(Collectors.joining(", "));
   }
 
   /** Takes what the aggregates need from a row, or throws {@link BadValueException}. */
@@ -167,12 +187,31 @@ public final class Compute implements Serializable {
    * @throws BadValueException if arithmetic meets text, as {@code first(x) + 1} may
    */
   public @Nullable Object[] valuesOf(Aggregated aggregated) {
-    for (int i = 0; i < aggregated.values.length; i++) {
-      if (outputs.get(i).function().reading == Reading.ORDERED) {
-        Extremes.refuseMixed(aggregated.values[i], outputs.get(i).text());
+    return evaluate(aggregated.values);
+  }
+
+  /** The same, in answer to the event whose row is {@code own}. */
+  public @Nullable Object[] valuesOf(Aggregated aggregated, Row own) {
+    if (ownFields.isEmpty()) {
+      return valuesOf(aggregated);
+    }
+    @Nullable Object[] known = Arrays.copyOf(aggregated.values, resultLayout.size());
+    for (int i = 0; i < ownFields.size(); i++) {
+      known[outputs.size() + i] = ownFields.get(i).get(own);
+    }
+    return evaluate(known);
+  }
+
+  private @Nullable Object[] evaluate(@Nullable Object[] known) {
+    for (int i = 0; i < outputs.size(); i++) {
+      Output output = outputs.get(i);
+      if (output.function().reading == Reading.ORDERED) {
+        Extremes.refuseMixed(known[i], output.text());
+      } else if (output.function().reading == Reading.RANKED) {
+        Best.refuseMixed(known[i], output.text());
       }
     }
-    Row results = Row.of(outputLayout, aggregated.values);
+    Row results = Row.of(resultLayout, known);
     @Nullable Object[] values = new Object[formulas.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = formulas[i].evaluate(results);

@@ -32,7 +32,7 @@ final class Extremes implements State {
   }
 
   private @Nullable Object unlessMixed(@Nullable Object result) {
-    return min != null && max != null && rank(min) != rank(max) ? List.of(min, max) : result;
+    return min != null && max != null && !areOfOneKind(min, max) ? List.of(min, max) : result;
   }
 
   static void refuseMixed(@Nullable Object result, String call) {
@@ -67,8 +67,14 @@ final class Extremes implements State {
     return Integer.signum(compare(offered, held)) == direction ? offered : held;
   }
 
-  private static int compare(Object a, Object b) {
-    if (a instanceof Instant x && b instanceof Instant y) {
+  static boolean areOfOneKind(Object a, Object b) {
+    return rank(a) == rank(b);
+  }
+
+  static int compare(Object a, Object b) {
+    if (a instanceof BigDecimal x && b instanceof BigDecimal y) {
+      return x.compareTo(y);
+    } else if (a instanceof Instant x && b instanceof Instant y) {
       return x.compareTo(y);
     }
     return a instanceof String x && b instanceof String y ? x.compareTo(y) : rank(a) - rank(b);

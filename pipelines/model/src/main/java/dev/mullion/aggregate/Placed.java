@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Objects;
+import org.apache.beam.sdk.util.VarInt;
 
 /** A value and its place in event order. */
 record Placed(Object value, long time, Position position) implements Comparable<Placed> {
@@ -26,6 +28,19 @@ record Placed(Object value, long time, Position position) implements Comparable<
     ValueCoder.of().encode(value, out);
     Wire.writeSigned(time, out);
     Position.coder().encode(position, out);
+  }
+
+  static void encodeAll(List<Placed> items, OutputStream out) throws IOException {
+    VarInt.encode(items.size(), out);
+    for (Placed item : items) {
+      item.encode(out);
+    }
+  }
+
+  static void decodeAll(InputStream in, List<Placed> items) throws IOException {
+    for (int left = VarInt.decodeInt(in); left > 0; left--) {
+      items.add(decode(in));
+    }
   }
 
   /** Should two events share a place, their values decide, so that arrival order never does. */

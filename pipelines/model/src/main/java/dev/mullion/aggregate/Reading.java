@@ -5,6 +5,7 @@ import dev.mullion.row.Decimals;
 import dev.mullion.row.Row;
 import dev.mullion.row.Values;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** How much of its argument an aggregate needs. All checking is done here, before the shuffle. */
@@ -18,15 +19,23 @@ enum Reading {
   SKETCHED_NUMBER,
   /** The text by which values count as the same: that of keys, but 7.0 as a number is 7. */
   IDENTITY,
-  VALUE;
+  VALUE,
+  /** The value and its rank, unless either is null. */
+  RANKED,
+  /** The value, even if it is null, and how many events ago it is wanted. */
+  LAGGED;
 
   /** The input of an aggregate that only counts. */
   static final Object PRESENT = true;
 
   /** Null if the aggregate is to skip the row. */
-  @Nullable Object read(Expression argument, Row row) {
+  @Nullable Object read(Expression argument, @Nullable Expression second, Row row) {
     Object value = argument.evaluate(row);
-    if (value == null) {
+    Object other = second == null ? null : second.evaluate(row);
+    if (this == RANKED || this == LAGGED) {
+      boolean skips = other == null || (value == null && this == RANKED);
+      return skips ? null : Arrays.asList(value, other);
+    } else if (value == null) {
       return null;
     }
     return switch (this) {
@@ -36,7 +45,7 @@ enum Reading {
           PercentileSketch.checked(Values.number(value, argument.text()), argument.text());
       case IDENTITY ->
           Values.keyText(value instanceof BigDecimal number ? Decimals.shortest(number) : value);
-      case ORDERED, VALUE -> value;
+      default -> value;
     };
   }
 

@@ -9,6 +9,9 @@ public interface Aggregates {
   /** Their names, in lower case. */
   Set<String> names();
 
+  /** Whether a field may also stand outside any aggregate, for that of the event being answered. */
+  boolean allowsFields();
+
   /**
    * Takes note of a call, and says where its result will be.
    *

@@ -66,6 +66,9 @@ final class Compiler {
           Map.entry("mean", "avg"),
           Map.entry("stddev_samp", "stddev"),
           Map.entry("array_agg", "collect"),
+          Map.entry("arg_max", "max_by"),
+          Map.entry("arg_min", "min_by"),
+          Map.entry("prev", "lag"),
           Map.entry("percentile_disc", "percentile"),
           Map.entry("quantile", "percentile"));
 
@@ -255,7 +258,7 @@ final class Compiler {
 
   private Expression column(Column column) {
     Token token = syntax.token(column.getColumnName());
-    if (aggregates != null) {
+    if (aggregates != null && !aggregates.allowsFields()) {
       throw new ExpressionException(
           "%1$s is outside any aggregate; write sum(%1$s), last(%1$s) or the like. To build on a computed field, use set in the next step"
               .formatted(token.text()));

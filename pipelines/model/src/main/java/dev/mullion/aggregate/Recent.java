@@ -1,0 +1,60 @@
+package dev.mullion.aggregate;
+
+import dev.mullion.transforms.event.Event;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last inputs in event order, for {@code lag}: the newest, and as many before it as the lag is
+ * long. An input is a list of a value, which may be null, and that length.
+ */
+final class Recent implements State {
+  static final int MAX_LAG = 1_000;
+
+  private final List<Placed> oldestFirst = new ArrayList<>();
+
+  @Nullable Object lagged() {
+    return oldestFirst.size() == capacity() ? oldest().get(0) : null;
+  }
+
+  private List<?> oldest() {
+    return (List<?>) oldestFirst.get(0).value();
+  }
+
+  private int capacity() {
+    return oldestFirst.isEmpty() ? 1 : ((BigDecimal) oldest().get(1)).intValue() + 1;
+  }
+
+  @Override
+  public void add(Object input, Event<?> event) {
+    oldestFirst.add(Placed.of(input, event));
+    trim();
+  }
+
+  @Override
+  public void merge(State other) {
+    oldestFirst.addAll(((Recent) other).oldestFirst);
+    trim();
+  }
+
+  private void trim() {
+    // Two sorted runs, which the sort merges in one pass.
+    oldestFirst.sort(null);
+    oldestFirst.subList(0, Math.max(0, oldestFirst.size() - capacity())).clear();
+  }
+
+  @Override
+  public void encode(OutputStream out) throws IOException {
+    Placed.encodeAll(oldestFirst, out);
+  }
+
+  @Override
+  public void decode(InputStream in) throws IOException {
+    Placed.decodeAll(in, oldestFirst);
+  }
+}
