@@ -2,6 +2,7 @@ package dev.mullion.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.storage.StoragePath;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -36,14 +38,18 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 public final class Setting {
   private static final int MOST_DIGITS = 1_000;
 
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
+
   private final Path file;
+  private final Node root;
   private final Parameters parameters;
   private final String name;
   private final Node start;
   private final Node node;
 
-  Setting(Path file, Parameters parameters, String name, Node start, Node node) {
+  Setting(Path file, Node root, Parameters parameters, String name, Node start, Node node) {
     this.file = file;
+    this.root = root;
     this.parameters = parameters;
     this.name = name;
     this.start = start;
@@ -244,6 +250,21 @@ public final class Setting {
     }
   }
 
+  /** Whether the value begins with a scheme, as {@code s3://bucket/key} does. */
+  public boolean isUrl() {
+    return SCHEME.matcher(text()).lookingAt();
+  }
+
+  /**
+   * The {@link #path}, or the object that {@code s3://} names in the store of the job's {@code s3}.
+   */
+  public StoragePath storagePath() {
+    return isUrl()
+        ? S3Settings.path(
+            this, new Setting(file, root, parameters, "the file", root, root).settings())
+        : StoragePath.of(path());
+  }
+
   /**
    * Where a relative path or glob in this value starts: the file's folder or, if the value begins
    * with text from {@code --set} or the environment, the working directory (the empty path).
@@ -257,7 +278,7 @@ public final class Setting {
   public List<Setting> list() {
     if (node instanceof SequenceNode sequence) {
       return sequence.getValue().stream()
-          .map(item -> new Setting(file, parameters, name, item, item))
+          .map(item -> new Setting(file, root, parameters, name, item, item))
           .toList();
     }
     return List.of(this);
@@ -287,7 +308,7 @@ public final class Setting {
     if (!(entry.getKeyNode() instanceof ScalarNode key)) {
       throw error("a key under " + name + " is a list or a mapping; write a plain name");
     }
-    Setting value = new Setting(file, parameters, key.getValue(), key, entry.getValueNode());
+    Setting value = new Setting(file, root, parameters, key.getValue(), key, entry.getValueNode());
     if (value.isEmpty() && key.getValue().contains(")")) {
       throw value.error(
           "inside { } a comma ends a value, which left \"%s\" on its own; put the expression in quotes"

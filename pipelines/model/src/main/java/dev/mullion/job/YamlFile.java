@@ -62,7 +62,7 @@ public final class YamlFile {
               .orElseThrow(() -> new JobException(file + ": the file is empty"));
       parameters.redactor().allow(file.toString());
       new YamlFile(file, parameters).measure(root, 0);
-      return new Setting(file, parameters, "the file", root, root);
+      return new Setting(file, root, parameters, "the file", root, root);
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(Mark::getLine).orElse(0);
       String written =
@@ -106,7 +106,7 @@ public final class YamlFile {
   }
 
   private JobException tooMuch(Node node, String problem) {
-    return new Setting(file, parameters, "the file", node, node).error(problem);
+    return new Setting(file, node, parameters, "the file", node, node).error(problem);
   }
 
   private static String fixFor(String line) {

@@ -1,8 +1,12 @@
 package dev.mullion.sink;
 
+import dev.mullion.expr.FieldTypes;
+import dev.mullion.expr.Type;
 import dev.mullion.row.Layout;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Describes the rows that one sink gets.
@@ -14,6 +18,7 @@ import java.util.List;
  * @param panes whether a result may come more than once
  * @param sessions whether the rows are those of session windows
  * @param ids gives each result's id from its event's position
+ * @param types of the fields whose type is known. Ask {@link #typeOf}.
  * @param reports whether the rows are late or rejected ones, which may be cut to fit the sink
  */
 public record Feed(
@@ -24,8 +29,22 @@ public record Feed(
     Panes panes,
     boolean sessions,
     ResultIds ids,
-    boolean reports)
+    boolean reports,
+    Map<String, Type> types)
     implements Serializable {
+  /** Rows whose types are not known. */
+  public Feed(
+      String from,
+      List<String> fields,
+      boolean moreFields,
+      List<String> keyFields,
+      Panes panes,
+      boolean sessions,
+      ResultIds ids,
+      boolean reports) {
+    this(from, fields, moreFields, keyFields, panes, sessions, ids, reports, Map.of());
+  }
+
   /** The rows of a source or a step. */
   public Feed(
       String from,
@@ -39,7 +58,29 @@ public record Feed(
   }
 
   public Feed withIds(ResultIds newIds) {
-    return new Feed(from, fields, moreFields, keyFields, panes, sessions, newIds, reports);
+    return new Feed(from, fields, moreFields, keyFields, panes, sessions, newIds, reports, types);
+  }
+
+  /** This feed, with the types of its fields and of any others that rows may have. */
+  public Feed withTypes(Map<String, Type> newTypes) {
+    return new Feed(
+        from,
+        fields,
+        moreFields,
+        keyFields,
+        panes,
+        sessions,
+        ids,
+        reports,
+        new LinkedHashMap<>(newTypes));
+  }
+
+  /**
+   * The type of a field, in any letter case. A source's time field holds what was written, and its
+   * type has the reader that makes a time of that.
+   */
+  public Type typeOf(String field) {
+    return FieldTypes.UNKNOWN.with(types).typeOf(field);
   }
 
   /** Whether a row can have a field of this name, in any letter case. */

@@ -1,6 +1,9 @@
 package dev.mullion.source.file;
 
 import dev.mullion.job.Setting;
+import dev.mullion.storage.ObjectStorage;
+import dev.mullion.storage.ObjectStorage.StoredObject;
+import dev.mullion.storage.StoragePath;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -15,6 +18,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,26 +27,39 @@ import java.util.regex.PatternSyntaxException;
 /**
  * A path, a glob or {@code -}.
  *
- * @param folder where a relative {@code text} starts, kept apart since its name is never a glob
+ * @param folder where a relative {@code text} starts, kept apart since its name is never a glob.
+ *     For objects it is the {@link StoragePath#spec} of their bucket.
  */
 record FilePattern(String folder, String text) implements Serializable {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
+  private static final String IS_A_FOLDER =
+      "is a folder; name the files in it with a glob such as *.csv";
+
   static FilePattern read(Setting file) {
+    if (file.isUrl()) {
+      StoragePath path = file.storagePath();
+      return new FilePattern(StoragePath.of(path.store(), path.bucket(), "").spec(), path.key());
+    }
     return new FilePattern(file.folder().toString(), file.text());
   }
 
   /** The same files, from whatever working directory. */
   FilePattern absolute() {
-    return new FilePattern(Path.of(folder).toAbsolutePath().toString(), text);
+    return namesObjects()
+        ? this
+        : new FilePattern(Path.of(folder).toAbsolutePath().toString(), text);
   }
 
   boolean isStdin() {
-    return text.equals("-");
+    return text.equals("-") && !namesObjects();
   }
 
   /** Whether this is standard input or a named pipe. It opens nothing. */
   boolean isPipe() {
+    if (namesObjects()) {
+      return false;
+    }
     File plain =
         new File(text).isAbsolute() || folder.isEmpty() ? new File(text) : new File(folder, text);
     return isStdin() || (plain.exists() && !plain.isFile() && !plain.isDirectory());
@@ -58,9 +75,12 @@ record FilePattern(String folder, String text) implements Serializable {
       return List.of(InputFile.STDIN);
     }
     try {
+      if (namesObjects()) {
+        return findObjects();
+      }
       Path plain = Path.of(folder).resolve(text);
       if (Files.isDirectory(plain)) {
-        throw new IOException("is a folder; name the files in it with a glob such as *.csv");
+        throw new IOException(IS_A_FOLDER);
       }
       if (Files.exists(plain)) {
         return List.of(InputFile.of(plain));
@@ -81,12 +101,57 @@ record FilePattern(String folder, String text) implements Serializable {
     }
   }
 
+  private boolean namesObjects() {
+    return new StoragePath(folder).isObject();
+  }
+
+  private List<InputFile> findObjects() throws IOException {
+    StoragePath bucket = new StoragePath(folder);
+    Optional<StoredObject> plain =
+        text.endsWith("/") ? Optional.empty() : ObjectStorage.find(bucket.resolve(text));
+    if (plain.isPresent()) {
+      return List.of(InputFile.of(plain.get()));
+    }
+    Matcher wildcard = WILDCARD.matcher(text);
+    if (!wildcard.find()) {
+      throw new IOException(
+          ObjectStorage.list(bucket.resolve(text).resolve("")).isEmpty()
+              ? "names no file: the bucket has no such key"
+              : IS_A_FOLDER);
+    }
+    int globStart = text.lastIndexOf('/', wildcard.start()) + 1;
+    String glob = text.substring(globStart);
+    Glob matcher = new Glob(glob);
+    int escape = glob.indexOf('\\');
+    int plainEnd = escape < 0 ? wildcard.start() : Math.min(wildcard.start(), globStart + escape);
+    List<InputFile> files = new ArrayList<>();
+    for (StoredObject object : ObjectStorage.list(bucket.resolve(text.substring(0, plainEnd)))) {
+      String relative = object.path().key().substring(globStart);
+      // Some tools mark a folder with an empty object whose key ends in a slash.
+      boolean isFolder = object.path().fileName().isEmpty();
+      if (!isFolder
+          && (hasHiddenName(glob) || !hasHiddenName(relative))
+          && matcher.matches(relative)) {
+        files.add(InputFile.of(object));
+      }
+    }
+    if (files.isEmpty()) {
+      throw new IOException("names no file: no key in the bucket matches");
+    }
+    files.sort(Comparator.comparing(InputFile::path));
+    return files;
+  }
+
+  private static boolean hasHiddenName(String path) {
+    return path.startsWith(".") || path.contains("/.");
+  }
+
   private List<InputFile> glob(int globStart) throws IOException {
     Path base = Path.of(folder).resolve(text.substring(0, globStart));
     String glob = text.substring(globStart);
     Glob matcher = new Glob(glob);
     // As in a shell, wildcards pass over hidden names.
-    boolean wantsHidden = glob.startsWith(".") || glob.contains("/.");
+    boolean wantsHidden = hasHiddenName(glob);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
 
     List<InputFile> files = new ArrayList<>();

@@ -1,5 +1,8 @@
 package dev.mullion.source.file;
 
+import dev.mullion.storage.ObjectStorage;
+import dev.mullion.storage.ObjectStorage.StoredObject;
+import dev.mullion.storage.StoragePath;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -20,13 +23,17 @@ import java.util.zip.CRC32C;
  * @param checksum of blocks from all over the file, which tells growth from a longer rewrite
  * @param finder the process that looked
  */
-record FileVersion(String realPath, Stat stat, long checksum, UUID finder) implements Serializable {
+public record FileVersion(String realPath, Stat stat, long checksum, UUID finder)
+    implements Serializable {
   private static final UUID THIS_PROCESS = UUID.randomUUID();
   private static final int BLOCKS = 16;
   private static final int BLOCK_BYTES = 4096;
 
-  /** What the file system says of a file. Its {@code key} is the device and inode. */
-  record Stat(String key, long size, long modifiedNanos) implements Serializable {
+  /**
+   * What the file system says of a file. Its {@code key} is the device and inode, or an object's
+   * tag.
+   */
+  public record Stat(String key, long size, long modifiedNanos) implements Serializable {
     static Stat of(Path path) throws IOException {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
       return new Stat(
@@ -37,7 +44,7 @@ record FileVersion(String realPath, Stat stat, long checksum, UUID finder) imple
   }
 
   /** The file is no longer the one that the run began to read. */
-  static final class ChangedException extends IOException {
+  public static final class ChangedException extends IOException {
     private static final long serialVersionUID = 1;
 
     ChangedException(String how) {
@@ -52,6 +59,21 @@ record FileVersion(String realPath, Stat stat, long checksum, UUID finder) imple
     try (FileChannel file = FileChannel.open(path)) {
       return new FileVersion(
           path.toFile().getCanonicalPath(), stat, checksum(file, stat.size()), THIS_PROCESS);
+    }
+  }
+
+  static FileVersion of(StoredObject object) {
+    // A listing gives milliseconds, where a question about one object gives whole seconds.
+    long modified = TimeUnit.SECONDS.toNanos(object.modifiedMillis() / 1_000);
+    return new FileVersion(
+        object.path().toString(), new Stat(object.tag(), object.size(), modified), 0, THIS_PROCESS);
+  }
+
+  /** Refuses an object that is no longer this version. */
+  void verifyObject(StoragePath path) throws IOException {
+    StoredObject now = ObjectStorage.find(path).orElseThrow(() -> new ChangedException("removed"));
+    if (!now.tag().equals(stat.key()) || now.size() != stat.size()) {
+      throw new ChangedException("replaced");
     }
   }
 

@@ -51,7 +51,11 @@ final class Glob {
   }
 
   boolean matches(Path relative) {
-    return pattern.matches(relative.toString());
+    return matches(relative.toString());
+  }
+
+  boolean matches(String relative) {
+    return pattern.matches(relative);
   }
 
   private static String oneOf(String members) {

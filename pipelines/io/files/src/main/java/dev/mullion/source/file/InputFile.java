@@ -2,12 +2,17 @@ package dev.mullion.source.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.storage.ObjectStorage.StoredObject;
+import dev.mullion.storage.StoragePath;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Serializable;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,20 +28,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file to read.
  *
- * @param path absolute, since workers have other working directories, or {@code -}
+ * @param path a {@link StoragePath#spec}, or {@code -}
  * @param name what messages and origins call it
  * @param size in bytes, or 0 for a pipe
  * @param isPipe whether it can be read only once, as standard input can
  * @param version null for a pipe, and in a checkpoint from before files had versions
  */
-record InputFile(String path, String name, long size, boolean isPipe, @Nullable FileVersion version)
+public record InputFile(
+    String path, String name, long size, boolean isPipe, @Nullable FileVersion version)
     implements Serializable {
   static final InputFile STDIN = new InputFile("-", "stdin", 0, true, null);
 
   /** A second reader of a pipe would start in the middle, and lose the rest without a word. */
   private static final Set<Object> OPENED_PIPES = ConcurrentHashMap.newKeySet();
 
-  static InputFile of(Path path) throws IOException {
+  public static InputFile of(Path path) throws IOException {
     FileVersion version = Files.isRegularFile(path) ? FileVersion.of(path) : null;
     return new InputFile(
         path.toAbsolutePath().toString(),
@@ -44,6 +50,20 @@ record InputFile(String path, String name, long size, boolean isPipe, @Nullable 
         version == null ? 0 : version.stat().size(),
         version == null,
         version);
+  }
+
+  static InputFile of(StoredObject object) {
+    return new InputFile(
+        object.path().spec(),
+        object.path().toString(),
+        object.size(),
+        false,
+        FileVersion.of(object));
+  }
+
+  /** The path by which to tell whether a sink would write over this file. */
+  Path location() {
+    return new StoragePath(path).toPath();
   }
 
   InputFile named(String newName) {
@@ -75,10 +95,7 @@ record InputFile(String path, String name, long size, boolean isPipe, @Nullable 
 
   /** The content, unzipped and in UTF-8, whose bytes are what offsets count. */
   InputStream open(Dialect dialect) throws IOException {
-    if (isPipe && !OPENED_PIPES.add(isStdin() ? System.in : path)) {
-      throw new IOException("a pipe can be read only once, by one source; save it to a file");
-    }
-    InputStream in = openBytes(dialect);
+    InputStream in = openBytes(canSeek(dialect));
     try {
       if (isGzip()) {
         in = new GzipStream(in);
@@ -96,11 +113,33 @@ record InputFile(String path, String name, long size, boolean isPipe, @Nullable 
     }
   }
 
-  private InputStream openBytes(Dialect dialect) throws IOException {
+  /**
+   * The bytes as they are stored, in which {@code skip} is cheap unless this is a pipe.
+   *
+   * @param finishesLine whether to read on to the end of a line that was half written when the file
+   *     was found
+   */
+  public InputStream openBytes(boolean finishesLine) throws IOException {
     if (version != null) {
-      return new PinnedStream(Path.of(path), version, /* finishesLine= */ canSeek(dialect));
+      return new StoragePath(path).isObject()
+          ? Channels.newInputStream(openChannel())
+          : new PinnedStream(Path.of(path), version, finishesLine);
+    }
+    if (isPipe && !OPENED_PIPES.add(isStdin() ? System.in : path)) {
+      throw new IOException("a pipe can be read only once, by one source; save it to a file");
     }
     return isStdin() ? CloseShieldInputStream.wrap(System.in) : new FileInputStream(path);
+  }
+
+  /** The bytes as they are stored, to read in any order. */
+  public SeekableByteChannel openChannel() throws IOException {
+    if (isPipe) {
+      throw new IOException(
+          "this format is not read from start to end, so it cannot come from a pipe; save it to a file");
+    }
+    return version == null
+        ? FileChannel.open(Path.of(path))
+        : PinnedChannel.open(new StoragePath(path), version);
   }
 
   private boolean isStdin() {
