@@ -21,6 +21,12 @@
     <module>io/kafka</module>
     <module>io/jdbc</module>
     <module>io/http</module>
+    <module>io/s3</module>
+    <module>io/registry</module>
+    <module>io/avro</module>
+    <module>io/parquet</module>
+    <module>io/protobuf</module>
+    <module>job</module>
     <module>planner</module>
     <module>cli</module>
   </modules>

@@ -1,0 +1,16 @@
+package dev.mullion.format;
+
+import dev.mullion.row.Row;
+
+/** Reads messages that are UTF-8 text. */
+record TextDecoder(RecordParser parser) implements MessageDecoder {
+  @Override
+  public Row decode(byte[] message) throws UnreadableException {
+    Row row =
+        message.length > RecordText.MAX_BYTES ? null : parser.scan(message, 0, message.length);
+    return row != null
+        ? row
+        : parser.parse(
+            RecordText.decode(message, 0, message.length, "have its sender write UTF-8"));
+  }
+}
