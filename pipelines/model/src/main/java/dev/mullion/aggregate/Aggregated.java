@@ -6,8 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The results of the aggregates, which {@link Compute#valuesOf} turns into computed fields. */
 public final class Aggregated extends KeyedValues {
+  private final @Nullable Object[] values;
+
   Aggregated(long keyKinds, @Nullable Object[] values) {
-    super(keyKinds, values);
+    super(keyKinds);
+    this.values = values;
+  }
+
+  @Override
+  @Nullable Object[] values() {
+    return values;
   }
 
   public static Coder<Aggregated> coder() {

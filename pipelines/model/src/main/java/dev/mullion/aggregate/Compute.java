@@ -167,7 +167,17 @@ public final class Compute implements Serializable {
     for (int i = 0; i < values.length; i++) {
       values[i] = inputs[i].read(row);
     }
-    return new Inputs(key.kindsOf(row), values);
+    return new Inputs(keyKindsOf(row), values);
+  }
+
+  /** A new reader of the same inputs from column batches. */
+  public InputReader inputReader() {
+    return new InputReader(inputs);
+  }
+
+  /** The kinds of the row's key, as its {@link Inputs} carry them. */
+  public long keyKindsOf(Row row) {
+    return key.kindsOf(row);
   }
 
   /**
@@ -187,7 +197,7 @@ public final class Compute implements Serializable {
    * @throws BadValueException if arithmetic meets text, as {@code first(x) + 1} may
    */
   public @Nullable Object[] valuesOf(Aggregated aggregated) {
-    return evaluate(aggregated.values);
+    return evaluate(aggregated.values());
   }
 
   /** The same, in answer to the event whose row is {@code own}. */
@@ -195,7 +205,7 @@ public final class Compute implements Serializable {
     if (ownFields.isEmpty()) {
       return valuesOf(aggregated);
     }
-    @Nullable Object[] known = Arrays.copyOf(aggregated.values, resultLayout.size());
+    @Nullable Object[] known = Arrays.copyOf(aggregated.values(), resultLayout.size());
     for (int i = 0; i < ownFields.size(); i++) {
       known[outputs.size() + i] = ownFields.get(i).get(own);
     }

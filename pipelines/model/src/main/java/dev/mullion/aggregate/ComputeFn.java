@@ -37,10 +37,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     Inputs inputs = inputsOf.apply(event.value());
     accumulator.keyKinds = KeyFields.mergeKinds(accumulator.keyKinds, inputs.keyKinds);
     for (int slot = 0; slot < inputOfSlot.length; slot++) {
-      Object input = inputs.values[inputOfSlot[slot]];
-      if (input != null) {
-        accumulator.states[slot].add(input, event);
-      }
+      inputs.addTo(accumulator.states[slot], inputOfSlot[slot], event);
     }
     return accumulator;
   }

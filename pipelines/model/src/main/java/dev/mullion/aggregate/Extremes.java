@@ -23,6 +23,11 @@ final class Extremes implements State {
   private @Nullable Object min;
   private @Nullable Object max;
 
+  // Two inputs at one scale. Another at that scale, from one to the other, can change nothing.
+  private int boundsScale = -1;
+  private long lowerBound;
+  private long upperBound;
+
   @Nullable Object min() {
     return unlessMixed(min);
   }
@@ -48,6 +53,16 @@ final class Extremes implements State {
   public void add(Object input, Event<?> event) {
     min = further(min, input, -1);
     max = further(max, input, 1);
+  }
+
+  @Override
+  public void addDecimal(long unscaled, int scale, Event<?> event) {
+    if (scale != boundsScale || unscaled < lowerBound || unscaled > upperBound) {
+      add(BigDecimal.valueOf(unscaled, scale), event);
+      lowerBound = scale == boundsScale ? Math.min(lowerBound, unscaled) : unscaled;
+      upperBound = scale == boundsScale ? Math.max(upperBound, unscaled) : unscaled;
+      boundsScale = scale;
+    }
   }
 
   @Override

@@ -14,29 +14,35 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class KeyedValues permits Inputs, Aggregated {
   final long keyKinds;
 
-  /** Never changed. */
-  final @Nullable Object[] values;
-
-  KeyedValues(long keyKinds, @Nullable Object[] values) {
+  KeyedValues(long keyKinds) {
     this.keyKinds = keyKinds;
-    this.values = values;
+  }
+
+  /** Not to be changed. */
+  abstract @Nullable Object[] values();
+
+  void encodeValues(OutputStream out) throws IOException {
+    VarInt.encode(values().length, out);
+    for (Object value : values()) {
+      ValueCoder.of().encode(value, out);
+    }
   }
 
   @Override
   public final boolean equals(@Nullable Object other) {
     return other instanceof KeyedValues that
         && keyKinds == that.keyKinds
-        && Arrays.equals(values, that.values);
+        && Arrays.equals(values(), that.values());
   }
 
   @Override
   public final int hashCode() {
-    return 31 * Long.hashCode(keyKinds) + Arrays.hashCode(values);
+    return 31 * Long.hashCode(keyKinds) + Arrays.hashCode(values());
   }
 
   @Override
   public final String toString() {
-    return Arrays.toString(values);
+    return Arrays.toString(values());
   }
 
   /** Savepoints hold this encoding. */
@@ -48,10 +54,7 @@ abstract sealed class KeyedValues permits Inputs, Aggregated {
     @Override
     public void encode(T keyed, OutputStream out) throws IOException {
       Wire.writeSigned(keyed.keyKinds, out);
-      VarInt.encode(keyed.values.length, out);
-      for (Object value : keyed.values) {
-        ValueCoder.of().encode(value, out);
-      }
+      keyed.encodeValues(out);
     }
 
     @Override

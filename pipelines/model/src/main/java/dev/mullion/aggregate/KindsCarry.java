@@ -13,7 +13,7 @@ public final class KindsCarry implements Carry<Aggregated> {
   @Override
   public Aggregated apply(Aggregated value, Aggregated kept) {
     return value.keyKinds == KeyFields.NO_KINDS
-        ? new Aggregated(kept.keyKinds, value.values)
+        ? new Aggregated(kept.keyKinds, value.values())
         : value;
   }
 

@@ -58,16 +58,12 @@ final class RankTree implements State.Tally, Ranked {
 
   @Override
   public void merge(State piece) {
-    for (BigDecimal number : ((Numbers) piece).all()) {
-      root = insert(root, number);
-    }
+    ((Numbers) piece).forEach(number -> root = insert(root, number));
   }
 
   @Override
   public void remove(State piece) {
-    for (BigDecimal number : ((Numbers) piece).all()) {
-      root = delete(root, number);
-    }
+    ((Numbers) piece).forEach(number -> root = delete(root, number));
   }
 
   private Node insert(@Nullable Node node, BigDecimal number) {

@@ -4,6 +4,7 @@ import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 
 /**
  * What an aggregate remembers of its inputs. Its result must depend on the events alone, not on the
@@ -14,6 +15,11 @@ import java.io.OutputStream;
 interface State {
   /** Adds what the aggregate's {@link Reading} took from an event. Nulls never get here. */
   void add(Object input, Event<?> event);
+
+  /** Adds a number of at most 18 digits and places, which most states take without an object. */
+  default void addDecimal(long unscaled, int scale, Event<?> event) {
+    add(BigDecimal.valueOf(unscaled, scale), event);
+  }
 
   /** Adds a state of the same class, without changing it or sharing anything mutable with it. */
   void merge(State other);

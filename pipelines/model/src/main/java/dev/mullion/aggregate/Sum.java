@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.util.stream.LongStream;
 import org.apache.beam.sdk.util.VarInt;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * way the total has as many decimal places as the input with the most.
  */
 final class Sum implements State {
-  private static final long[] POWERS_OF_TEN =
-      LongStream.iterate(1, power -> power * 10).limit(Decimals.LONG_DIGITS + 1).toArray();
-
   private long count;
   private long unscaled;
   private int scale;
@@ -46,14 +42,17 @@ final class Sum implements State {
   public void add(Object input, Event<?> event) {
     BigDecimal number = (BigDecimal) input;
     count++;
-    int places = number.scale();
-    if (places >= 0
-        && places <= Decimals.LONG_DIGITS
-        && number.precision() <= Decimals.LONG_DIGITS) {
-      addScaled(Wire.unscaledLong(number), places);
+    if (Decimals.fitsLong(number)) {
+      addScaled(Wire.unscaledLong(number), number.scale());
     } else {
       spill(number);
     }
+  }
+
+  @Override
+  public void addDecimal(long digits, int places, Event<?> event) {
+    count++;
+    addScaled(digits, places);
   }
 
   @Override
@@ -71,7 +70,7 @@ final class Sum implements State {
     long theirs = digits;
     boolean fits = true;
     if (places != scale) {
-      long factor = POWERS_OF_TEN[Math.abs(places - scale)];
+      long factor = Decimals.powerOfTen(Math.abs(places - scale));
       long coarser = places > scale ? mine : theirs;
       long raised = coarser * factor;
       fits = Math.multiplyHigh(coarser, factor) == (raised >> 63);

@@ -154,7 +154,8 @@ public final class Expression implements Serializable {
     throw new BadValueException(text, value, "is not a list; split(text, ' ') makes one from text");
   }
 
-  @Nullable Boolean truth(Row row) {
+  /** The result of a condition. */
+  public @Nullable Boolean truth(Row row) {
     Object value = node.evaluate(row);
     return value == null ? null : Logic.truth(value, text);
   }

@@ -2,10 +2,10 @@ package dev.mullion.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonScanner {
   private static final int UNSURE = -1;
+  private static final Layout NOT_YET_KNOWN = Layout.of();
   private static final int MOST_NESTING = 16;
   private static final int MOST_NAME_BYTES = 256;
 
@@ -48,7 +49,6 @@ final class JsonScanner {
   }
 
   private final Predicate<String> wanted;
-  private final @Nullable Object[] values = new Object[MOST_MEMBERS];
   private final Member root = new Member(new byte[0], false, List.of());
   private int members;
   private byte[] bytes = {};
@@ -58,40 +58,47 @@ final class JsonScanner {
     this.wanted = wanted;
   }
 
-  /** The record's row, or null if it is not of the usual kind. */
   @Nullable Row scan(byte[] record, int start, int length) {
+    return scan(record, start, length, temporary) ? temporary.row() : null;
+  }
+
+  private final BatchBuilder temporary = new BatchBuilder();
+
+  /** Begins the record in {@code out} with its values, and returns whether it is usual. */
+  boolean scan(byte[] record, int start, int length, BatchBuilder out) {
+    out.begin(NOT_YET_KNOWN);
     bytes = record;
     end = start + length;
     int at = afterSpaces(start);
     if (peek(at) != '{') {
-      return null;
+      return false;
     }
     Member member = root;
-    int count = 0;
     do {
       at = afterSpaces(at + 1);
       member = peek(at) == '"' ? following(member, at + 1) : null;
       if (member == null) {
-        return null;
+        return false;
       }
       at = afterSpaces(at + 1 + member.name.length);
       if (peek(at) != ':') {
-        return null;
+        return false;
       }
       at = afterSpaces(at + 1);
-      at = member.wanted ? read(at, count++) : skip(at, 0);
+      at = member.wanted ? read(at, out) : skip(at, 0);
       if (at == UNSURE) {
-        return null;
+        return false;
       }
       at = afterSpaces(at);
     } while (peek(at) == ',');
     if (peek(at) != '}' || afterSpaces(at + 1) != end) {
-      return null;
+      return false;
     }
     if (member.layout == null) {
       member.layout = Layout.of(member.fields);
     }
-    return Row.of(member.layout, Arrays.copyOf(values, count));
+    out.name(member.layout);
+    return true;
   }
 
   /** The member whose name begins at {@code at}. */
@@ -129,26 +136,29 @@ final class JsonScanner {
     return member;
   }
 
-  /** Puts the value at {@code at} in its slot, and returns its end. */
-  private int read(int at, int slot) {
+  /** Gives {@code out} the value at {@code at}, and returns its end. */
+  private int read(int at, BatchBuilder out) {
     int first = peek(at);
     if (first == '"') {
       int quote = ByteSearch.unusualOr('\\', bytes, at + 1, end);
-      values[slot] = new String(bytes, at + 1, quote - at - 1, ISO_8859_1);
+      out.ascii(bytes, at + 1, quote - at - 1);
       return peek(quote) == '"' ? quote + 1 : UNSURE;
     }
-    if (first > '9') {
-      values[slot] = first == 'n' ? null : Boolean.valueOf(first == 't');
-      return afterWord(at);
+    if (first == 'n') {
+      out.none();
+    } else if (first > '9') {
+      out.truth(first == 't');
+    } else {
+      int after = afterNumber(at);
+      if (after != UNSURE) {
+        readNumber(at, after, out);
+      }
+      return after;
     }
-    int after = afterNumber(at);
-    if (after != UNSURE) {
-      values[slot] = number(at, after);
-    }
-    return after;
+    return afterWord(at);
   }
 
-  private BigDecimal number(int from, int to) {
+  private void readNumber(int from, int to, BatchBuilder out) {
     long digits = 0;
     int scale = 0;
     for (int at = bytes[from] == '-' ? from + 1 : from; at < to; at++) {
@@ -158,7 +168,7 @@ final class JsonScanner {
         digits = 10 * digits + (bytes[at] - '0');
       }
     }
-    return BigDecimal.valueOf(bytes[from] == '-' ? -digits : digits, scale);
+    out.decimal(bytes[from] == '-' ? -digits : digits, scale);
   }
 
   /** Checks the value at {@code at}, and returns its end. */

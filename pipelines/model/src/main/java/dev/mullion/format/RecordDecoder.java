@@ -1,5 +1,6 @@
 package dev.mullion.format;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.BadValueException;
 import dev.mullion.row.Rejected;
 import dev.mullion.row.Rejected.Reason;
@@ -13,7 +14,22 @@ import org.jspecify.annotations.Nullable;
 /** Makes of one record's bytes either a row with its time or a rejection. It never throws. */
 public final class RecordDecoder {
   /** What became of a record. */
-  public sealed interface Outcome {}
+  public sealed interface Outcome {
+    /** The same, with an accepted record left in {@code out}. */
+    default Outcome into(BatchBuilder out) {
+      if (this instanceof Accepted record) {
+        out.begin(record.row());
+        out.setTime(record.time(), record.nanos());
+        return Pending.RECORD;
+      }
+      return this;
+    }
+  }
+
+  /** A usable record that waits, with its time, to be added to a {@link BatchBuilder}. */
+  public enum Pending implements Outcome {
+    RECORD
+  }
 
   /**
    * A usable record.
@@ -48,6 +64,7 @@ public final class RecordDecoder {
   private final @Nullable TimeField time;
   private final DeclaredFields declared;
   private final String encodingFix;
+  private final RecordChecks checks;
 
   /**
    * Makes a decoder for one thread.
@@ -61,6 +78,13 @@ public final class RecordDecoder {
     this.parser = parser;
     this.time = time;
     this.encodingFix = encodingFix;
+    this.checks = new RecordChecks(time, declared);
+  }
+
+  /** Leaves a usable record {@link Pending} in {@code out}, as cells if it is of the usual kind. */
+  public Outcome decode(byte[] bytes, int start, int length, BatchBuilder out) {
+    boolean usual = length <= RecordText.MAX_BYTES && parser.scan(bytes, start, length, out);
+    return usual && checks.takes(out) ? Pending.RECORD : decode(bytes, start, length).into(out);
   }
 
   public Outcome decode(byte[] bytes, int start, int length) {

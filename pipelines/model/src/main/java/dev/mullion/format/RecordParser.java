@@ -1,8 +1,10 @@
 package dev.mullion.format;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import java.util.Collection;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +20,32 @@ public interface RecordParser {
     return null;
   }
 
+  /**
+   * Begins in {@code out} the record that {@link #parse} would give, if that is quick to read from
+   * the bytes, and returns whether it was.
+   */
+  default boolean scan(byte[] bytes, int start, int length, BatchBuilder out) {
+    return false;
+  }
+
   /** This parser, with {@code change} made to each row, however it was read. */
   default RecordParser then(UnaryOperator<Row> change) {
+    return then(change, () -> true);
+  }
+
+  /** The same, but a scanned record is spared its row whenever the change is not {@code needed}. */
+  default RecordParser then(UnaryOperator<Row> change, BooleanSupplier needed) {
     RecordParser first = this;
     return new RecordParser() {
+      @Override
+      public boolean scan(byte[] bytes, int start, int length, BatchBuilder out) {
+        boolean scanned = first.scan(bytes, start, length, out);
+        if (scanned && needed.getAsBoolean()) {
+          out.begin(change.apply(out.row()));
+        }
+        return scanned;
+      }
+
       @Override
       public Row parse(String record) throws UnreadableException {
         return change.apply(first.parse(record));

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads text as exact decimals, and holds the limits on numbers. */
@@ -25,7 +26,22 @@ public final class Decimals {
   private static final Pattern SHAPE =
       Pattern.compile("([+-]?)([0-9.,][0-9.,' ]*+)(?:[eE]([+-]?[0-9]++))?");
 
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
+
   private Decimals() {}
+
+  /** For an exponent from 0 to {@link #LONG_DIGITS}. */
+  public static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
+  /** Whether the number has no exponent, and at most {@link #LONG_DIGITS} digits and places. */
+  public static boolean fitsLong(BigDecimal number) {
+    return number.scale() >= 0
+        && number.scale() <= LONG_DIGITS
+        && number.precision() <= LONG_DIGITS;
+  }
 
   /**
    * Returns the number that {@code text} spells, or null if it marks a missing one.
@@ -123,12 +139,14 @@ public final class Decimals {
     return BigDecimal.valueOf(start == 0 ? unscaled : -unscaled, scale);
   }
 
-  private static boolean isSurelyDecimalMark(char found, int digitsAfter, DecimalMark mark) {
-    return switch (mark) {
-      case POINT, COMMA -> found == mark.symbol;
-      case UNSTATED -> found == '.' || digitsAfter != 3;
-      case UNSTATED_IN_SEMICOLON_FILE -> digitsAfter != 3;
-    };
+  /** Whether {@code found}, the only sign among a number's digits, can only begin its fraction. */
+  public static boolean isSurelyDecimalMark(char found, int digitsAfter, DecimalMark mark) {
+    return (found == '.' || found == ',')
+        && switch (mark) {
+          case POINT, COMMA -> found == mark.symbol;
+          case UNSTATED -> found == '.' || digitsAfter != 3;
+          case UNSTATED_IN_SEMICOLON_FILE -> digitsAfter != 3;
+        };
   }
 
   /** Spreadsheets write a true minus sign, and group digits with these spaces and this quote. */

@@ -32,11 +32,16 @@ public final class RowCoder extends AtomicCoder<Row> {
 
   @Override
   public void encode(Row row, OutputStream out) throws IOException {
-    out.write(VERSION);
-    Wire.writeBytes(row.layout().encoded(), out);
+    writeNames(row.layout(), out);
     for (int i = 0; i < row.layout().size(); i++) {
       ValueCoder.of().encode(row.get(i), out);
     }
+  }
+
+  /** Begins a row, for a caller that writes its values. */
+  public static void writeNames(Layout layout, OutputStream out) throws IOException {
+    out.write(VERSION);
+    Wire.writeBytes(layout.encoded(), out);
   }
 
   @Override

@@ -12,6 +12,9 @@ import org.apache.beam.sdk.util.VarInt;
 
 /** The pieces that the encodings of rows, keys and accumulators share. Savepoints hold them. */
 public final class Wire {
+  static final int TEXT_TAG = 1;
+  static final int NUMBER_TAG = 2;
+
   private Wire() {}
 
   public static int readByte(InputStream in) throws IOException {
@@ -55,13 +58,32 @@ public final class Wire {
 
   /** Writes the scale, with a low bit that says whether the digits fit a long, then the digits. */
   public static void writeDecimal(BigDecimal number, OutputStream out) throws IOException {
-    boolean fitsLong = number.precision() <= Decimals.LONG_DIGITS;
-    writeSigned(((long) number.scale() << 1) | (fitsLong ? 0 : 1), out);
-    if (fitsLong) {
-      writeSigned(unscaledLong(number), out);
+    if (number.precision() <= Decimals.LONG_DIGITS) {
+      writeDecimal(unscaledLong(number), number.scale(), out);
     } else {
+      writeSigned(((long) number.scale() << 1) | 1, out);
       writeBytes(number.unscaledValue().toByteArray(), out);
     }
+  }
+
+  public static void writeDecimal(long unscaled, int scale, OutputStream out) throws IOException {
+    writeSigned((long) scale << 1, out);
+    writeSigned(unscaled, out);
+  }
+
+  /** Writes a number as {@link ValueCoder} does. */
+  public static void writeDecimalValue(long unscaled, int scale, OutputStream out)
+      throws IOException {
+    out.write(NUMBER_TAG);
+    writeDecimal(unscaled, scale, out);
+  }
+
+  /** Writes text as {@link ValueCoder} does. */
+  public static void writeTextValue(byte[] utf8, int start, int length, OutputStream out)
+      throws IOException {
+    out.write(TEXT_TAG);
+    VarInt.encode(length, out);
+    out.write(utf8, start, length);
   }
 
   public static BigDecimal readDecimal(InputStream in) throws IOException {

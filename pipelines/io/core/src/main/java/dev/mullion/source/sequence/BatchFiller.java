@@ -1,14 +1,17 @@
 package dev.mullion.source.sequence;
 
-import dev.mullion.format.RecordDecoder.Accepted;
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder.Outcome;
+import dev.mullion.format.RecordDecoder.Pending;
 import dev.mullion.format.RecordDecoder.Refused;
+import dev.mullion.row.Rejected;
 import dev.mullion.source.Fingerprint;
 import dev.mullion.source.Identity;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.read.RecordBatch;
-import dev.mullion.transforms.event.Event;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Fills a batch from a cursor. */
 final class BatchFiller {
@@ -20,27 +23,22 @@ final class BatchFiller {
   /** Waits for one record, and adds those that are ready after it. Empty only at the end. */
   static RecordBatch fill(
       Sequence.Cursor cursor, SourceContext source, PartOrigins origins, boolean fingerprinted) {
-    RecordBatch batch = new RecordBatch();
+    BatchBuilder events = new BatchBuilder();
+    List<Rejected> rejected = new ArrayList<>();
     int bytes = 0;
     for (int count = 0; count < MAX_RECORDS && bytes < MAX_BYTES; count++) {
-      Outcome outcome = count == 0 || cursor.isReady() ? cursor.next() : null;
-      if (outcome instanceof Accepted record) {
-        batch
-            .events()
-            .add(
-                Event.onTime(
-                    record.row(),
-                    record.time(),
-                    record.ordered(cursor.position(source, fingerprinted))));
+      Outcome outcome = count == 0 || cursor.isReady() ? cursor.next(events) : null;
+      if (outcome == Pending.RECORD) {
+        events.add(cursor.position(source, fingerprinted), events.eventTime());
       } else if (outcome instanceof Refused record) {
         String origin = origins.describe(cursor.part(), cursor.line());
         String id = fingerprinted ? Fingerprint.id(cursor.hash(), cursor.line()) : origin;
-        batch.rejected().add(record.at(origin, new Identity(origin, id).pack()));
+        rejected.add(record.at(origin, new Identity(origin, id).pack()));
       } else {
         break;
       }
       bytes += cursor.size();
     }
-    return batch;
+    return new RecordBatch(events.build(), rejected);
   }
 }

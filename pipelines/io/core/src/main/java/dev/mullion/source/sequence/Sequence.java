@@ -1,5 +1,6 @@
 package dev.mullion.source.sequence;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder.Outcome;
 import dev.mullion.source.Fingerprint;
 import dev.mullion.source.PartOrigins;
@@ -15,6 +16,12 @@ public interface Sequence extends Serializable {
   interface Cursor extends AutoCloseable {
     /** The next record, waiting for it if need be, or null at the end. */
     @Nullable Outcome next();
+
+    /** The same, but a usable record is left pending in {@code out}. */
+    default @Nullable Outcome next(BatchBuilder out) {
+      Outcome outcome = next();
+      return outcome == null ? null : outcome.into(out);
+    }
 
     /** Whether {@link #next} is likely to answer without waiting for a writer or a clock. */
     boolean isReady();

@@ -1,0 +1,188 @@
+package dev.mullion.column;
+
+import dev.mullion.row.DecimalMark;
+import dev.mullion.row.Decimals;
+import dev.mullion.row.Layout;
+import dev.mullion.row.Row;
+import dev.mullion.row.ValueType;
+import dev.mullion.time.TimeReader;
+import dev.mullion.transforms.event.Position;
+import java.math.BigDecimal;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes {@link ColumnBatch}es, on one thread. A record is begun, given a value for each of its
+ * fields in order, timed, and then added. One that is not added is dropped when the next begins.
+ */
+public final class BatchBuilder {
+  public static final long NO_TIME = Long.MIN_VALUE;
+
+  private static final long LEAST_OF_TOO_MANY_DIGITS = 1_000_000_000_000_000_000L;
+  private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private final DecimalColumn scratch = new DecimalColumn(1);
+  private ColumnBatch batch = new ColumnBatch(1, new Cells(0, 0));
+  private Cells cells = batch.cells;
+
+  // The pending record, whose values begin here.
+  private int firstCell;
+  private int firstText;
+  private @Nullable Layout layout;
+  private @Nullable Row row;
+  private long time;
+  private int nanos;
+
+  public void begin(Layout fields) {
+    cells.size = firstCell;
+    cells.textSize = firstText;
+    layout = fields;
+    row = null;
+  }
+
+  /** Begins a record that is a row already, and so needs no values. */
+  public void begin(Row whole) {
+    begin(whole.layout());
+    layout = null;
+    row = whole;
+  }
+
+  /** Names the pending record's fields, where they are known only after its values. */
+  public void name(Layout fields) {
+    layout = fields;
+  }
+
+  public void none() {
+    cells.add(Cells.NULL, 0);
+  }
+
+  public void ascii(byte[] bytes, int start, int length) {
+    cells.addText(bytes, start, length, DecimalMark.UNSTATED);
+  }
+
+  /** Text from a source that knows something of its decimal mark. */
+  public void ascii(byte[] bytes, int start, int length, DecimalMark mark) {
+    cells.addText(bytes, start, length, mark);
+  }
+
+  public void decimal(long unscaled, int scale) {
+    if (scale >= 0
+        && scale <= Decimals.LONG_DIGITS
+        && unscaled < LEAST_OF_TOO_MANY_DIGITS
+        && unscaled > -LEAST_OF_TOO_MANY_DIGITS) {
+      cells.add(Cells.DECIMAL + scale, unscaled);
+    } else {
+      cells.addObject(BigDecimal.valueOf(unscaled, scale));
+    }
+  }
+
+  public void time(long epochNanos) {
+    cells.add(Cells.TIME, epochNanos);
+  }
+
+  public void truth(boolean truth) {
+    cells.add(Cells.TRUTH, truth ? 1 : 0);
+  }
+
+  /** Any value that a row can hold. */
+  public void value(@Nullable Object value) {
+    if (value == null) {
+      none();
+    } else {
+      cells.addObject(value);
+    }
+  }
+
+  /** The pending record's fields, or null if it began as a row. */
+  public @Nullable Layout layout() {
+    return layout;
+  }
+
+  /** The pending record as a row. */
+  public Row row() {
+    if (row == null) {
+      row = cells.row(Objects.requireNonNull(layout), firstCell);
+    }
+    return row;
+  }
+
+  /** The time in a field of the pending record, or {@link #NO_TIME}. */
+  public long epochNanos(int field, TimeReader reader) {
+    int cell = firstCell + field;
+    return cells.kinds[cell] == Cells.TIME ? cells.bits[cell] : NO_TIME;
+  }
+
+  /**
+   * Gives a field of the pending record its declared type, and returns whether that was plain.
+   *
+   * @param timeReader reads the field if it is declared a time; null to leave that to the row
+   */
+  public boolean convert(int field, ValueType type, @Nullable TimeReader timeReader) {
+    int cell = firstCell + field;
+    row = null;
+    if (cells.kinds[cell] == Cells.NULL) {
+      return true;
+    } else if (type == ValueType.TIME) {
+      long at = timeReader == null ? NO_TIME : epochNanos(field, timeReader);
+      return at != NO_TIME && set(cell, Cells.TIME, at);
+    } else if (type == ValueType.INTEGER || type == ValueType.DECIMAL) {
+      cells.readDecimal(cell, scratch, 0);
+      int scale = scratch.scale(0);
+      return (scale == 0 || (scale > 0 && type == ValueType.DECIMAL))
+          && set(cell, Cells.DECIMAL + scale, scratch.unscaled(0));
+    }
+    return type == ValueType.TEXT
+        ? cells.isText(cell)
+        : type == ValueType.BOOLEAN && cells.kinds[cell] == Cells.TRUTH;
+  }
+
+  private boolean set(int cell, int kind, long bits) {
+    cells.set(cell, kind, bits);
+    return true;
+  }
+
+  /** Sets the pending record's time, with its digits below a millisecond. */
+  public void setTime(long epochMillis, int nanosPastMillis) {
+    time = epochMillis;
+    nanos = nanosPastMillis;
+  }
+
+  public void setTime(long epochNanos) {
+    setTime(Math.floorDiv(epochNanos, NANOS_PER_MILLI), Math.floorMod(epochNanos, NANOS_PER_MILLI));
+  }
+
+  /** The pending record's time, in epoch milliseconds. */
+  public long eventTime() {
+    return time;
+  }
+
+  /**
+   * Adds the pending record as an event.
+   *
+   * @param position the record's own, to which the finer digits of its time are added
+   * @param watermark as an {@code Event} has it
+   */
+  public void add(Position position, long watermark) {
+    if (layout != null && cells.size - firstCell != layout.size()) {
+      throw new IllegalStateException(
+          (cells.size - firstCell) + " values for the fields " + layout);
+    }
+    batch.append(layout, firstCell, row, time, position.withNanos(nanos), watermark);
+    firstCell = cells.size;
+    firstText = cells.textSize;
+  }
+
+  public int size() {
+    return batch.size();
+  }
+
+  /** The records that were added. The next batch starts with room for a little more. */
+  public ColumnBatch build() {
+    ColumnBatch built = batch;
+    cells = new Cells(firstCell + firstCell / 16, firstText + firstText / 16);
+    batch = new ColumnBatch(built.size() + 1, cells);
+    firstCell = 0;
+    firstText = 0;
+    return built;
+  }
+}
