@@ -3,13 +3,10 @@ package dev.mullion.benchmarks;
 import static dev.mullion.benchmarks.StreamWorkloads.FIXED;
 import static dev.mullion.benchmarks.StreamWorkloads.SLIDING;
 import static dev.mullion.benchmarks.StreamWorkloads.THOUSAND_KEYS;
-import static org.apache.flink.api.common.RuntimeExecutionMode.BATCH;
-import static org.apache.flink.api.common.RuntimeExecutionMode.STREAMING;
 
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileContender;
 import dev.mullion.benchmarks.file.FileJob;
-import dev.mullion.benchmarks.file.FlinkSqlOnFiles;
 import dev.mullion.benchmarks.file.MullionOnFiles;
 import dev.mullion.benchmarks.file.StockBeamOnFiles;
 import dev.mullion.benchmarks.harness.Target;
@@ -32,11 +29,7 @@ final class FileWorkloads {
   private FileWorkloads() {}
 
   static List<Workload> throughput() {
-    return List.of(
-        onFlink("file-fixed", "fixed 1m", FIXED),
-        onFlink("file-sliding", "sliding 1h every 1m", SLIDING),
-        directFixed(),
-        directSliding());
+    return List.of(directFixed(), directSliding());
   }
 
   static Workload spill() {
@@ -51,23 +44,6 @@ final class FileWorkloads {
             new FileContender("mullion", MullionOnFiles.FLINK, job, "384m"),
             new FileContender("duckdb", new DuckDb(), job, HEAP)),
         List.of(Target.reference("mullion", "duckdb")));
-  }
-
-  private static Workload onFlink(String name, String title, Operation.Sliding windows) {
-    var job = new FileJob(windows, THOUSAND_KEYS, 10_000_000);
-    return new Workload(
-        name,
-        title + ", 10M CSV rows to a file on embedded Flink, whole process",
-        UNIT,
-        List.of(
-            new FileContender("mullion", MullionOnFiles.FLINK, job, HEAP),
-            new FileContender("sql-batch", new FlinkSqlOnFiles(BATCH), job, HEAP),
-            new FileContender("sql-streaming", new FlinkSqlOnFiles(STREAMING), job, HEAP),
-            new FileContender("duckdb", new DuckDb(), job, HEAP)),
-        List.of(
-            Target.atLeast(1, "mullion", "sql-batch"),
-            Target.atLeast(1, "mullion", "sql-streaming"),
-            Target.reference("mullion", "duckdb")));
   }
 
   private static Workload directFixed() {

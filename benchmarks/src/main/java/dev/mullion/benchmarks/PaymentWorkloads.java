@@ -2,6 +2,7 @@ package dev.mullion.benchmarks;
 
 import static dev.mullion.benchmarks.payments.Payments.CSV;
 import static dev.mullion.benchmarks.payments.Payments.JSON_LINES;
+import static dev.mullion.benchmarks.payments.Payments.PARQUET;
 
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Target;
@@ -9,23 +10,41 @@ import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.payments.DuckDbOnPayments;
 import dev.mullion.benchmarks.payments.FlinkSqlOnPayments;
 import dev.mullion.benchmarks.payments.MullionOnPayments;
+import dev.mullion.benchmarks.payments.PaymentTopic;
 import dev.mullion.benchmarks.payments.Payments;
 import dev.mullion.benchmarks.payments.PaymentsContender;
 import dev.mullion.benchmarks.payments.Query;
+import dev.mullion.benchmarks.payments.TopicContender;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The workloads that time the bare command on files of payments. */
+/** The workloads that time job files on payments, from a topic and from files. */
 final class PaymentWorkloads {
   private PaymentWorkloads() {}
 
   static List<Workload> all() {
     return List.of(
+        fromTopics(),
         beside("payments-csv", "CSV, filter and fixed 1m", CSV, Query.FIXED, 3),
         beside("payments-json", "JSON Lines, filter and fixed 1m", JSON_LINES, Query.FIXED, 3),
+        beside("payments-parquet", "Parquet, filter and fixed 1m", PARQUET, Query.FIXED, 3),
         beside("payments-exact", "CSV, exact p99 and distinct cards", CSV, Query.EXACT, 3),
         beside("payments-sessions", "CSV, sessions by card", CSV, Query.SESSIONS, 3),
         beside("payments-trailing", "CSV, trailing 10m, 1h and 1d", CSV, Query.TRAILING, 2));
+  }
+
+  /** DuckDB reads the same payments from files, so that a record lost by all others would show. */
+  private static Workload fromTopics() {
+    return new Workload(
+        "payments-kafka",
+        "Kafka, filter and fixed 1m on embedded Flink, 5M payments, whole process",
+        "rows/s",
+        List.of(
+            new TopicContender("mullion", PaymentTopic.JSON, true),
+            new TopicContender("sql", PaymentTopic.JSON, false),
+            new TopicContender("mullion-avro", PaymentTopic.AVRO, true),
+            new PaymentsContender("duckdb-files", new DuckDbOnPayments(), CSV, Query.FIXED)),
+        List.of(Target.atLeast(2, "mullion", "sql"), Target.atLeast(1, "mullion-avro", "mullion")));
   }
 
   /** DuckDB may be at most {@code timesFaster} times as fast. */

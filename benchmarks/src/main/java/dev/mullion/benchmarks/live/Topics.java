@@ -10,7 +10,7 @@ import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A run's own input and output topic, on a broker that lasts as long as the command. */
-record Topics(String brokers, String input, String output) {
+public record Topics(String brokers, String input, String output) {
   private static @Nullable Broker broker;
 
   /** Creates both topics, and notes them in the scratch folder for a forked JVM. */
@@ -29,7 +29,7 @@ record Topics(String brokers, String input, String output) {
     return new Topics(words[0], words[1], words[2]);
   }
 
-  static synchronized Broker broker(Run run) throws Exception {
+  public static synchronized Broker broker(Run run) throws Exception {
     if (broker == null) {
       Path folder = run.settings().workFolder().resolve("broker");
       FileUtils.deleteDirectory(folder.toFile());

@@ -13,14 +13,10 @@ public final class DuckDbOnPayments implements PaymentsEngine {
 
   @Override
   public void runHere(Payments input, Query query, Run run) throws SQLException {
-    String reader =
-        input == Payments.CSV
-            ? "read_csv(%s, header = true, auto_detect = false, columns = {%s})"
-            : "read_json(%s, format = 'newline_delimited', columns = {%s})";
     DuckDb.execute(
         "COPY (WITH payments AS (FROM %s) %s) TO %s (HEADER false)"
             .formatted(
-                reader.formatted(DuckDb.literal(input.glob(run.settings())), COLUMNS),
+                input.duckDbReader(input.glob(run.settings())),
                 query.sql,
                 DuckDb.literal(FileEngine.output(run).resolve("result.csv"))));
   }

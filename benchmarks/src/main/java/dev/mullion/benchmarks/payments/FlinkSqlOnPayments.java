@@ -10,7 +10,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.table.api.TableEnvironment;
 
-/** Flink SQL in batch mode, on JSON Lines. It declares only the fields that it needs. */
+/** Flink SQL on JSON, in files or in a topic. It declares only the fields that it needs. */
 public final class FlinkSqlOnPayments implements PaymentsEngine {
   @Override
   public void runHere(Payments input, Query query, Run run) throws Exception {
@@ -18,11 +18,7 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
       throw new IllegalArgumentException(
           "only the fixed windows on JSON Lines are written in Flink SQL");
     }
-    Configuration configuration = Backend.HEAP.configuration(run);
-    configuration.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
-    configuration.setString("table.local-time-zone", "UTC");
-    TableEnvironment tables = TableEnvironment.create(configuration);
-    SqlEngine.tune(tables.getConfig());
+    TableEnvironment tables = tables(RuntimeExecutionMode.BATCH, run);
     tables.executeSql(
         """
         CREATE TABLE payments (
@@ -32,13 +28,6 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
               'json.timestamp-format.standard' = 'ISO-8601')
         """
             .formatted(DuckDb.literal(input.folder(run.settings()))));
-    tables.executeSql(
-        """
-        CREATE TABLE totals (
-          shop STRING, window_start TIMESTAMP(3), window_end TIMESTAMP(3), n BIGINT, total DECIMAL(38, 2))
-        WITH ('connector' = 'filesystem', 'path' = %s, 'format' = 'csv')
-        """
-            .formatted(DuckDb.literal(FileEngine.output(run))));
     tables
         .executeSql(
             """
@@ -48,5 +37,46 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
             FROM payments WHERE status = 'approved' GROUP BY shop, TUMBLE(utc, INTERVAL '1' MINUTE)
             """)
         .await();
+  }
+
+  /** As a stream, with a watermark for each partition and two-phase aggregation of slices. */
+  static void runOnTopic(String brokers, String topic, Run run) throws Exception {
+    TableEnvironment tables = tables(RuntimeExecutionMode.STREAMING, run);
+    tables.executeSql(
+        """
+        CREATE TABLE payments (
+          ts TIMESTAMP_LTZ(3), shop STRING, amount DECIMAL(12, 2), status STRING,
+          WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+        WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '%s', 'topic' = '%s',
+          'properties.max.poll.records' = '4096', 'properties.receive.buffer.bytes' = '1048576',
+          'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',
+          'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601')
+        """
+            .formatted(brokers, topic));
+    tables
+        .executeSql(
+            """
+            INSERT INTO totals
+            SELECT shop, window_start, window_end, COUNT(*), SUM(amount)
+            FROM TABLE(TUMBLE(TABLE payments, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
+            WHERE status = 'approved' GROUP BY shop, window_start, window_end
+            """)
+        .await();
+  }
+
+  private static TableEnvironment tables(RuntimeExecutionMode mode, Run run) {
+    Configuration configuration = Backend.HEAP.configuration(run);
+    configuration.set(ExecutionOptions.RUNTIME_MODE, mode);
+    configuration.setString("table.local-time-zone", "UTC");
+    TableEnvironment tables = TableEnvironment.create(configuration);
+    SqlEngine.tune(tables.getConfig());
+    tables.executeSql(
+        """
+        CREATE TABLE totals (
+          shop STRING, window_start TIMESTAMP(3), window_end TIMESTAMP(3), n BIGINT, total DECIMAL(38, 2))
+        WITH ('connector' = 'filesystem', 'path' = %s, 'format' = 'csv')
+        """
+            .formatted(DuckDb.literal(FileEngine.output(run))));
+    return tables;
   }
 }

@@ -1,22 +1,28 @@
 package dev.mullion.benchmarks.payments;
 
+import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.harness.Settings;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** A day of card payments, by 50,000 cards at 200 shops, up to five seconds out of order. */
 public enum Payments {
   CSV("csv"),
-  JSON_LINES("jsonl");
+  JSON_LINES("jsonl"),
+  /** As DuckDB writes the CSV files by default: Snappy, with a timestamp and a decimal. */
+  PARQUET("parquet");
 
   static final List<String> FIELDS =
       List.of("id", "ts", "card", "shop", "amount", "currency", "status", "country", "note");
@@ -50,23 +56,49 @@ public enum Payments {
   }
 
   /** Writes the files, unless an earlier run has. */
-  void prepare(Settings settings) throws IOException {
+  void prepare(Settings settings) throws IOException, SQLException {
     if (Files.exists(folder(settings))) {
       return;
     }
     Path partial = Files.createDirectories(Path.of(folder(settings) + ".partial"));
-    long rows = rows(settings);
-    SplittableRandom random = new SplittableRandom(1);
+    Iterator<List<String>> payments = generate(settings);
     for (int part = 0; part < FILES; part++) {
-      try (Writer out =
-          Files.newBufferedWriter(partial.resolve("part-" + part + "." + extension))) {
+      Path file = partial.resolve("part-" + part + "." + extension);
+      if (this == PARQUET) {
+        CSV.prepare(settings);
+        String rows = CSV.duckDbReader(CSV.folder(settings).resolve("part-" + part + ".csv"));
+        DuckDb.execute("COPY (FROM %s ORDER BY id) TO %s".formatted(rows, DuckDb.literal(file)));
+        continue;
+      }
+      try (Writer out = Files.newBufferedWriter(file)) {
         out.write(this == CSV ? String.join(",", FIELDS) + "\n" : "");
-        for (long row = rows / FILES * part; row < rows / FILES * (part + 1); row++) {
-          out.write(line(payment(row, START + row * Duration.ofDays(1).toMillis() / rows, random)));
+        for (long row = 0; row < rows(settings) / FILES; row++) {
+          out.write(
+              (this == CSV ? String.join(",", payments.next()) : json(payments.next())) + "\n");
         }
       }
     }
     Files.move(partial, folder(settings));
+  }
+
+  /** The table function by which DuckDB reads such files, told the columns' types. */
+  String duckDbReader(Path files) {
+    String reader =
+        switch (this) {
+          case CSV -> "read_csv(%s, header = true, auto_detect = false, columns = {%s})";
+          case JSON_LINES -> "read_json(%s, format = 'newline_delimited', columns = {%s})";
+          case PARQUET -> "read_parquet(%s)";
+        };
+    return reader.formatted(DuckDb.literal(files), DuckDbOnPayments.COLUMNS);
+  }
+
+  /** Each payment's {@link #FIELDS}, in order of arrival. */
+  static Iterator<List<String>> generate(Settings settings) {
+    long rows = rows(settings);
+    SplittableRandom random = new SplittableRandom(1);
+    return LongStream.range(0, rows)
+        .mapToObj(row -> payment(row, START + row * Duration.ofDays(1).toMillis() / rows, random))
+        .iterator();
   }
 
   private static List<String> payment(long number, long arrival, SplittableRandom random) {
@@ -82,16 +114,13 @@ public enum Payments {
         "online order " + (100_000_000 + random.nextInt(900_000_000)));
   }
 
-  private String line(List<String> values) {
-    if (this == CSV) {
-      return String.join(",", values) + "\n";
-    }
+  static String json(List<String> values) {
     StringBuilder json = new StringBuilder();
     for (int i = 0; i < FIELDS.size(); i++) {
       String quote = FIELDS.get(i).equals("amount") ? "" : "\"";
       json.append(i == 0 ? "{\"" : ", \"").append(FIELDS.get(i)).append("\": ");
       json.append(quote).append(values.get(i)).append(quote);
     }
-    return json.append("}\n").toString();
+    return json.append("}").toString();
   }
 }

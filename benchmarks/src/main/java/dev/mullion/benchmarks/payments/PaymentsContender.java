@@ -12,7 +12,7 @@ import java.nio.file.Files;
 /** Measures a whole process, start-up included, in rows a second. */
 public record PaymentsContender(String name, PaymentsEngine engine, Payments input, Query query)
     implements Contender {
-  private static final String HEAP = "1g";
+  static final String HEAP = "1g";
 
   @Override
   public Object question() {

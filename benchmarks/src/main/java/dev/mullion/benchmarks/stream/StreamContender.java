@@ -77,11 +77,6 @@ public record StreamContender(String name, Engine engine, Question question, Bac
       return Ledger.answered(question);
     }
     job.await(() -> Ledger.results() > 0);
-    if (question.answersEachEvent()) {
-      // The scanning peer's first answers come only once the ranges are full.
-      long full = question.operation().eventsToFill(question.events());
-      job.await(() -> Feed.eventsTaken() >= full + 2 * Events.BLOCK);
-    }
     Feed.endAfter(question.eventsPerSpan() + question.unsettledEvents());
     job.awaitEnd();
     return Ledger.settled(question, Feed.eventsTaken());

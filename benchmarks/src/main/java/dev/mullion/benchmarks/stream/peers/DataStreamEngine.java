@@ -14,6 +14,7 @@ import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.windowing.WindowFunction;
@@ -30,6 +31,9 @@ public final class DataStreamEngine implements Engine {
   /** A key, an event time and a value: each result, and a count window's input. */
   private static final TypeInformation<Tuple3<Long, Long, Long>> TRIPLE =
       Types.TUPLE(Types.LONG, Types.LONG, Types.LONG);
+
+  private static final TypeInformation<Tuple2<Long, Long>> PAIR =
+      Types.TUPLE(Types.LONG, Types.LONG);
 
   /** An environment that fails rather than fall back to Kryo. */
   public static StreamExecutionEnvironment environment(Configuration configuration) {
@@ -51,29 +55,21 @@ public final class DataStreamEngine implements Engine {
     env.execute();
   }
 
-  @Override
-  public long progressToSteadyState(Question question) {
-    Operation operation = question.operation();
-    // The very first event updates all of its sliding windows, and the scan answers only when full.
-    return operation instanceof Operation.Sliding || operation instanceof Operation.Trailing
-        ? 0
-        : Engine.super.progressToSteadyState(question);
-  }
-
-  @Override
-  public boolean isTooSlowToDrain(Question question) {
-    return question.operation() instanceof Operation.Trailing;
-  }
-
   private static DataStream<Tuple3<Long, Long, Long>> results(
       StreamExecutionEnvironment env, Question question) {
     Events events = question.events();
     if (question.operation() instanceof Operation.Sliding sliding) {
+      var slices = sum(keyed(env, events), TumblingEventTimeWindows.of(sliding.every()));
+      if (sliding.overlap() == 1) {
+        return slices;
+      }
+      // Only each slice's sum goes to its many windows, and it is on the right worker already.
       return sum(
-          keyed(env, events),
-          sliding.overlap() == 1
-              ? TumblingEventTimeWindows.of(sliding.size())
-              : SlidingEventTimeWindows.of(sliding.size(), sliding.every()));
+          DataStreamUtils.reinterpretAsKeyedStream(
+              slices.map(slice -> Tuple2.of(slice.f0, slice.f2), PAIR),
+              slice -> slice.f0,
+              Types.LONG),
+          SlidingEventTimeWindows.of(sliding.size(), sliding.every()));
     }
     if (question.operation() instanceof Operation.Sessions sessions) {
       return sum(keyed(env, events), EventTimeSessionWindows.withGap(sessions.gap()));
@@ -85,17 +81,15 @@ public final class DataStreamEngine implements Engine {
               env, events, TRIPLE, (key, value, time) -> Tuple3.of(key, time, value))
           .setParallelism(1)
           .keyBy(event -> event.f0, Types.LONG)
-          .countWindow(count.size(), count.every())
-          .aggregate(new SumAtLastEvent());
+          .process(new RingOfPartials(count), TRIPLE);
     }
     return keyed(env, events)
-        .process(new ScanningTrailing((Operation.Trailing) question.operation()), TRIPLE);
+        .process(new SubtractingTrailing((Operation.Trailing) question.operation()), TRIPLE);
   }
 
   private static KeyedStream<Tuple2<Long, Long>, Long> keyed(
       StreamExecutionEnvironment env, Events events) {
-    TypeInformation<Tuple2<Long, Long>> type = Types.TUPLE(Types.LONG, Types.LONG);
-    return FlinkEvents.read(env, events, type, (key, value, time) -> Tuple2.of(key, value))
+    return FlinkEvents.read(env, events, PAIR, (key, value, time) -> Tuple2.of(key, value))
         .keyBy(event -> event.f0, Types.LONG);
   }
 
@@ -134,33 +128,6 @@ public final class DataStreamEngine implements Engine {
     public void apply(
         Long key, TimeWindow window, Iterable<Long> sum, Collector<Tuple3<Long, Long, Long>> out) {
       out.collect(Tuple3.of(key, window.maxTimestamp(), sum.iterator().next()));
-    }
-  }
-
-  /** Accumulates the key, the latest time and the sum in an array, so that nothing is boxed. */
-  private static final class SumAtLastEvent
-      implements AggregateFunction<Tuple3<Long, Long, Long>, long[], Tuple3<Long, Long, Long>> {
-    @Override
-    public long[] createAccumulator() {
-      return new long[3];
-    }
-
-    @Override
-    public long[] add(Tuple3<Long, Long, Long> event, long[] result) {
-      result[0] = event.f0;
-      result[1] = event.f1;
-      result[2] += event.f2;
-      return result;
-    }
-
-    @Override
-    public long[] merge(long[] result, long[] other) {
-      throw new UnsupportedOperationException("count windows never merge");
-    }
-
-    @Override
-    public Tuple3<Long, Long, Long> getResult(long[] result) {
-      return Tuple3.of(result[0], result[1], result[2]);
     }
   }
 }

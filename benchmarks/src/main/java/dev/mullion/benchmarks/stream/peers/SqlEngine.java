@@ -33,14 +33,14 @@ public final class SqlEngine implements Engine {
   }
 
   /** The call that assigns the table {@code events} to windows by its column {@code ts}. */
-  public static String windowFunction(Operation.Sliding sliding) {
+  private static String windowFunction(Operation.Sliding sliding) {
     return sliding.overlap() == 1
         ? "TUMBLE(TABLE events, DESCRIPTOR(ts), %s)".formatted(interval(sliding.size()))
         : "HOP(TABLE events, DESCRIPTOR(ts), %s, %s)"
             .formatted(interval(sliding.every()), interval(sliding.size()));
   }
 
-  public static String interval(Duration duration) {
+  private static String interval(Duration duration) {
     return "INTERVAL '%d %d:%d' DAY TO MINUTE"
         .formatted(duration.toDays(), duration.toHoursPart(), duration.toMinutesPart());
   }
