@@ -1,4 +1,6 @@
 package dev.mullion.storage;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -54,7 +56,15 @@ public final class ObjectStorage {
     return Channels.newOutputStream(FileSystems.create(resource(path), MimeTypes.BINARY));
   }
 
-  /** Each target changes at once from its old content to its new, though not all together. */
+  /** Stores a file of this machine, whole or not at all. */
+public static void upload(Path file, StoragePath to) throws IOException {
+ // Closing publishes the object, so it must not happen after a failure.
+ OutputStream out = create(to);
+ Files.copy(file, out);
+ out.close();
+}
+
+/** Each target changes at once from its old content to its new, though not all together. */
   public static void copy(List<StoragePath> from, List<StoragePath> to) throws IOException {
     FileSystems.copy(resources(from), resources(to));
   }

@@ -1,4 +1,5 @@
 package dev.mullion.source.file;
+import dev.mullion.storage.StoreException;
 
 import dev.mullion.job.Setting;
 import dev.mullion.storage.ObjectStorage;
@@ -92,7 +93,7 @@ record FilePattern(String folder, String text) implements Serializable {
         throw new IOException("names no file: nothing is at " + plain.toAbsolutePath().normalize());
       }
       return files;
-    } catch (AccessDeniedException e) {
+    } catch (StoreException e) { throw new IOException("cannot be read: " + e.getMessage(), e); } catch (AccessDeniedException e) {
       throw new IOException("cannot be read: permission is denied for " + e.getFile(), e);
     } catch (InvalidPathException e) {
       throw new IOException("is not a path: " + e.getReason(), e);

@@ -55,7 +55,10 @@ final class PinnedChannel implements SeekableByteChannel {
       IOUtils.closeQuietly(object);
       throw e;
     }
-    return new PinnedChannel(object, size, () -> {});
+    return new PinnedChannel(object, size, () -> {
+ // A transfer that has begun goes on with the old bytes.
+ if (object.position() == size) { version.verifyObject(path); }
+});
   }
 
   @Override
