@@ -95,6 +95,28 @@
       <version>42.7.15</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>2.59.7</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>2.59.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -123,9 +145,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <configuration>
-          <includeScope>runtime</includeScope>
-        </configuration>
         <executions>
           <execution>
             <id>kafka</id>
@@ -134,6 +153,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
+              <includeScope>runtime</includeScope>
               <excludeGroupIds>org.apache.flink,com.ververica,org.lz4</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib/kafka</outputDirectory>
             </configuration>
@@ -146,8 +166,33 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
+              <includeScope>runtime</includeScope>
               <includeGroupIds>org.apache.flink,com.ververica,com.esotericsoftware,com.twitter,org.objenesis,org.javassist,org.slf4j,org.apache.commons,commons-,org.lz4,org.xerial.snappy,org.snakeyaml,tools.profiler</includeGroupIds>
               <outputDirectory>${project.build.directory}/lib/flink</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>s3</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>4.1.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <outputDirectory>${project.build.directory}/lib/s3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-s3-fs-presto</artifactId>
+                  <version>1.20.0</version>
+                  <outputDirectory>${project.build.directory}/lib/s3-fs-presto</outputDirectory>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>
@@ -158,6 +203,13 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- The tests share servers, and the default order is each disk's own. The crashes come last. -->
           <runOrder>reversealphabetical</runOrder>
+          <!-- Every process of the tests inherits these, so none looks for other credentials. -->
+          <environmentVariables>
+            <AWS_ACCESS_KEY_ID>key-of-the-cluster-tests</AWS_ACCESS_KEY_ID>
+            <AWS_SECRET_ACCESS_KEY>secret-of-the-cluster-tests</AWS_SECRET_ACCESS_KEY>
+            <AWS_REGION>us-east-1</AWS_REGION>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
           <systemPropertyVariables>
             <mullion.home>${project.basedir}/..</mullion.home>
             <mullion.events>${mullion.events}</mullion.events>

@@ -30,6 +30,11 @@
       <version>1.26.2</version>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.mullion</groupId>
       <artifactId>mullion-fixtures</artifactId>
       <version>${project.version}</version>

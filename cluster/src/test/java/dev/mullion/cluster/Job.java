@@ -20,8 +20,8 @@ import org.junit.runner.Description;
 
 /**
  * One test's job, started as a user would start it. In its file {@code ${name}} is a name of the
- * test's own, {@code ${brokers}} and {@code ${database}} are the shared servers, and {@code
- * ${env:SECRET}} is their password.
+ * test's own, {@code ${brokers}}, {@code ${s3}} and {@code ${database}} are the shared servers, and
+ * {@code ${env:SECRET}} is their password.
  */
 public final class Job extends TestWatcher {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -50,6 +50,9 @@ public final class Job extends TestWatcher {
     }
     if (yaml.contains("${brokers}")) {
       parameters.addAll(List.of("--set", "brokers=" + Servers.broker().address()));
+    }
+    if (yaml.contains("${s3}")) {
+      parameters.addAll(List.of("--set", "s3=" + Servers.s3().endpoint()));
     }
     if (yaml.contains("${database}")) {
       parameters.addAll(List.of("--set", "database=" + Servers.postgres().url()));

@@ -24,7 +24,10 @@ final class Servers {
 
   private static final String SECURE_ADDRESS = Ports.HOST + ":" + Ports.free();
 
+  private static final int S3_PORT = Ports.free();
+
   private static Broker broker;
+  private static S3Server s3;
   private static FlinkCluster flink;
   private static Postgres postgres;
 
@@ -68,16 +71,25 @@ final class Servers {
 
   static FlinkCluster flink() throws Exception {
     if (flink == null) {
+      String s3Settings = S3Server.installPlugin(FOLDER.resolve("flink"), S3_PORT);
       flink =
           new FlinkCluster(
               FOLDER.resolve("flink"),
               Ports.free(),
               Files.readString(Child.HOME.resolve("conf/flink/config.yaml"))
+                  + s3Settings
                   + "execution.checkpointing.timeout: %d s\nparallelism.default: %d\n"
                       .formatted(CHECKPOINT_TIMEOUT.toSeconds(), DEFAULT_PARALLELISM));
       flink.awaitStart();
     }
     return flink;
+  }
+
+  static S3Server s3() throws Exception {
+    if (s3 == null) {
+      s3 = new S3Server(Files.createDirectories(FOLDER.resolve("s3")), S3_PORT);
+    }
+    return s3;
   }
 
   static Postgres postgres() throws Exception {

@@ -2,6 +2,7 @@ package dev.mullion.job;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,15 @@ public final class Settings {
     Set<String> all = new LinkedHashSet<>(shared);
     all.addAll(List.of(keys));
     return new Settings(self, entries, all);
+  }
+
+  /** These settings, with those of {@code keys} that they lack taken from {@code outer}. */
+  public Settings inheriting(Settings outer, String... keys) {
+    Map<String, Setting> all = new LinkedHashMap<>(entries);
+    for (String key : keys) {
+      outer.find(key).ifPresent(value -> all.putIfAbsent(key, value));
+    }
+    return new Settings(self, all, shared);
   }
 
   public boolean has(String key) {

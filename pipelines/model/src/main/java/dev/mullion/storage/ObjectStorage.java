@@ -1,11 +1,11 @@
 package dev.mullion.storage;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.beam.sdk.io.FileSystems;
@@ -57,14 +57,14 @@ public final class ObjectStorage {
   }
 
   /** Stores a file of this machine, whole or not at all. */
-public static void upload(Path file, StoragePath to) throws IOException {
- // Closing publishes the object, so it must not happen after a failure.
- OutputStream out = create(to);
- Files.copy(file, out);
- out.close();
-}
+  public static void upload(Path file, StoragePath to) throws IOException {
+    // Closing publishes the object, so it must not happen after a failure.
+    OutputStream out = create(to);
+    Files.copy(file, out);
+    out.close();
+  }
 
-/** Each target changes at once from its old content to its new, though not all together. */
+  /** Each target changes at once from its old content to its new, though not all together. */
   public static void copy(List<StoragePath> from, List<StoragePath> to) throws IOException {
     FileSystems.copy(resources(from), resources(to));
   }

@@ -23,7 +23,9 @@ final class MultipartUpload implements Closeable {
     this.path = path;
     this.id =
         store
-            .send(path, s3 -> s3.createMultipartUpload(to -> to.bucket(path.bucket()).key(path.key())))
+            .send(
+                path,
+                s3 -> s3.createMultipartUpload(to -> to.bucket(path.bucket()).key(path.key())))
             .uploadId();
   }
 
@@ -81,7 +83,8 @@ final class MultipartUpload implements Closeable {
       ended = true;
       store.send(
           path,
-          s3 -> s3.abortMultipartUpload(to -> to.bucket(path.bucket()).key(path.key()).uploadId(id)));
+          s3 ->
+              s3.abortMultipartUpload(to -> to.bucket(path.bucket()).key(path.key()).uploadId(id)));
     }
   }
 }

@@ -35,7 +35,8 @@ final class ObjectUpload implements WritableByteChannel {
     if (!open) {
       throw new ClosedChannelException();
     }
-    int partBytes = FIRST_PART_BYTES * (1 + (upload == null ? 0 : upload.parts() / PARTS_OF_ONE_SIZE));
+    int partBytes =
+        FIRST_PART_BYTES * (1 + (upload == null ? 0 : upload.parts() / PARTS_OF_ONE_SIZE));
     int count = Math.min(bytes.remaining(), partBytes - held);
     if (held + count > buffer.length) {
       buffer = Arrays.copyOf(buffer, Math.min(partBytes, 2 * (held + count)));

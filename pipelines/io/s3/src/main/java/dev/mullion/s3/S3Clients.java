@@ -35,7 +35,9 @@ final class S3Clients {
     if (store.endpoint() != null) {
       builder.endpointOverride(URI.create(store.endpoint()));
     }
-    if (store.endpoint() == null && System.getenv("AWS_ENDPOINT_URL") == null && System.getenv("AWS_ENDPOINT_URL_S3") == null) {
+    if (store.endpoint() == null
+        && System.getenv("AWS_ENDPOINT_URL") == null
+        && System.getenv("AWS_ENDPOINT_URL_S3") == null) {
       return builder.crossRegionAccessEnabled(true).build();
     }
     // Other stores seldom have a host name for each bucket, or Amazon's newer checksums.

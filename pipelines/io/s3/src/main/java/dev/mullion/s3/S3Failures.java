@@ -1,10 +1,10 @@
 package dev.mullion.s3;
-import java.io.InterruptedIOException;
-import java.net.SocketException;
 
 import dev.mullion.storage.StoragePath;
 import dev.mullion.storage.StoreException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.file.NoSuchFileException;
 import java.security.cert.CertificateException;

@@ -1,10 +1,10 @@
 package dev.mullion.source.file;
-import dev.mullion.storage.StoreException;
 
 import dev.mullion.job.Setting;
 import dev.mullion.storage.ObjectStorage;
 import dev.mullion.storage.ObjectStorage.StoredObject;
 import dev.mullion.storage.StoragePath;
+import dev.mullion.storage.StoreException;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -93,7 +93,9 @@ record FilePattern(String folder, String text) implements Serializable {
         throw new IOException("names no file: nothing is at " + plain.toAbsolutePath().normalize());
       }
       return files;
-    } catch (StoreException e) { throw new IOException("cannot be read: " + e.getMessage(), e); } catch (AccessDeniedException e) {
+    } catch (StoreException e) {
+      throw new IOException("cannot be read: " + e.getMessage(), e);
+    } catch (AccessDeniedException e) {
       throw new IOException("cannot be read: permission is denied for " + e.getFile(), e);
     } catch (InvalidPathException e) {
       throw new IOException("is not a path: " + e.getReason(), e);

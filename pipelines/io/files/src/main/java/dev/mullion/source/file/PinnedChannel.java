@@ -55,10 +55,15 @@ final class PinnedChannel implements SeekableByteChannel {
       IOUtils.closeQuietly(object);
       throw e;
     }
-    return new PinnedChannel(object, size, () -> {
- // A transfer that has begun goes on with the old bytes.
- if (object.position() == size) { version.verifyObject(path); }
-});
+    return new PinnedChannel(
+        object,
+        size,
+        () -> {
+          // A transfer that has begun goes on with the old bytes.
+          if (object.position() == size) {
+            version.verifyObject(path);
+          }
+        });
   }
 
   @Override
