@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * Refuses a pattern that RE2/J could not compile in good time. It writes out each counted repeat,
  * so nested ones multiply, and it has no limit of its own.
  */
-final class RegexLimits {
+public final class RegexLimits {
   static final int LONGEST = 50_000;
 
   /** Quoted text, an escape, a class, a count, or any one character. */
@@ -23,7 +23,7 @@ final class RegexLimits {
 
   private RegexLimits() {}
 
-  static void check(String pattern) {
+  public static void check(String pattern) {
     Deque<Long> starts = new ArrayDeque<>();
     long size = 0;
     long lastStart = 0;

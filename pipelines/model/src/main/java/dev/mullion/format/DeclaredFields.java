@@ -1,6 +1,5 @@
 package dev.mullion.format;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.row.BadValueException;
@@ -10,6 +9,7 @@ import dev.mullion.row.Row;
 import dev.mullion.row.ValueType;
 import dev.mullion.row.Values;
 import dev.mullion.time.BadTimeException;
+import dev.mullion.time.DayOrder;
 import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeReader;
 import java.io.Serializable;
@@ -96,6 +96,23 @@ public final class DeclaredFields implements Serializable {
     return Collections.unmodifiableMap(types);
   }
 
+  /** These fields in one file, for one thread. */
+  public DeclaredFields settledBy(DayOrder.Settler file) {
+    return new DeclaredFields(
+        fields.stream()
+            .map(
+                declared ->
+                    new Declared(
+                        declared.field,
+                        declared.type,
+                        declared.readers.stream().map(reader -> reader.settledBy(file)).toList()))
+            .toList());
+  }
+
+  public boolean isEmpty() {
+    return fields.isEmpty();
+  }
+
   public Set<String> names() {
     return types().keySet();
   }
@@ -121,7 +138,7 @@ public final class DeclaredFields implements Serializable {
 
   private static @Nullable Object convert(Object value, Declared declared) {
     String name = declared.field.name();
-    if (value instanceof Map || value instanceof List) {
+    if ((value instanceof Map && declared.type != ValueType.TIME) || value instanceof List) {
       throw new BadValueException(
           name, value, "is not a single value, as its entry in fields says");
     }
@@ -152,11 +169,7 @@ public final class DeclaredFields implements Serializable {
     if (Double.isInfinite(nearest)) {
       throw new BadValueException(name, value, "is too large for a double; declare it decimal");
     }
-    // Before Java 19, Double.toString gives some doubles more digits than they need.
-    BigDecimal shortest =
-        new BigDecimal(NumberOutput.toString(nearest, /* useFastWriter= */ true))
-            .stripTrailingZeros();
-    return shortest.scale() < 0 ? shortest.setScale(0, RoundingMode.UNNECESSARY) : shortest;
+    return Floats.decimal(nearest, name);
   }
 
   private static boolean truth(Object value, String name) {

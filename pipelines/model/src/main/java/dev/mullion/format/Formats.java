@@ -11,13 +11,20 @@ import java.util.stream.Stream;
 public final class Formats {
   private Formats() {}
 
-  /** The one that {@code format} names in a source or a sink, or else JSON. */
+  /**
+   * The one that {@code format} names in a source or a sink, or else JSON, or text beside {@code
+   * parse}.
+   */
   public static MessageFormat forMessages(Settings entry) {
     List<MessageFormat> formats = all(MessageFormat.class);
     String[] names =
         Stream.concat(formats.stream().map(Format::name), Stream.of("jsonl"))
             .toArray(String[]::new);
-    String name = entry.find("format").map(format -> format.oneOf(names)).orElse("json");
+    String name =
+        entry
+            .find("format")
+            .map(format -> format.oneOf(names))
+            .orElse(entry.has("parse") ? "text" : "json");
     return named(formats, name.equals("jsonl") ? "json" : name).orElseThrow();
   }
 

@@ -7,7 +7,10 @@ public enum DecimalMark {
   /** Only that the file's separator is a semicolon, which makes {@code 1.250} ambiguous too. */
   UNSTATED_IN_SEMICOLON_FILE(';'),
   POINT('.'),
-  COMMA(',');
+  COMMA(','),
+  /** Only on a date, which is no number: its file puts the day before the month. */
+  DAY_FIRST_DATE('d'),
+  MONTH_FIRST_DATE('m');
 
   final char symbol;
 

@@ -144,7 +144,7 @@ public final class Decimals {
     return (found == '.' || found == ',')
         && switch (mark) {
           case POINT, COMMA -> found == mark.symbol;
-          case UNSTATED -> found == '.' || digitsAfter != 3;
+          case UNSTATED, DAY_FIRST_DATE, MONTH_FIRST_DATE -> found == '.' || digitsAfter != 3;
           case UNSTATED_IN_SEMICOLON_FILE -> digitsAfter != 3;
         };
   }

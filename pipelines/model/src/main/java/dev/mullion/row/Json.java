@@ -4,10 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -15,11 +12,8 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows and values as JSON: numbers as plain decimals, times with the zone's offset. */
@@ -33,12 +27,10 @@ public final class Json {
 
   private static final JsonFactory LIMITED =
       new JsonFactoryBuilder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNestingDepth(Values.MAX_NESTING).build())
           .build();
-  private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
 
   private Json() {}
 
@@ -100,9 +92,9 @@ public final class Json {
   static @Nullable Object readBack(String text) {
     try (JsonParser json = FACTORY.createParser(text)) {
       json.nextToken();
-      return read(json, null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return JsonTree.TRUSTED.read(json);
+    } catch (IOException | JsonTree.UnfitException e) {
+      throw new IllegalArgumentException("not what Json.text writes", e);
     }
   }
 
@@ -113,50 +105,16 @@ public final class Json {
    */
   public static @Nullable Object parse(String text, String field) {
     try (JsonParser json = LIMITED.createParser(text)) {
-      Object value = json.nextToken() == null ? null : read(json, field);
+      Object value = json.nextToken() == null ? null : JsonTree.CHECKED_AND_COMPOSED.read(json);
       if (json.nextToken() == null) {
         return value;
       }
-    } catch (IOException | NumberFormatException broken) {
+    } catch (JsonTree.UnfitException e) {
+      throw new BadValueException(field, text, "is not one valid JSON value: " + e.getMessage());
+    } catch (IOException broken) {
       // The parser's message quotes its own settings, and the value says more.
     }
     throw new BadValueException(
-        field,
-        text,
-        "is not one valid JSON value, nested at most 200 deep and with no name repeated");
-  }
-
-  /** Text as sources give it: composed, and without half of a pair, which UTF-8 cannot hold. */
-  private static String tidy(String text, @Nullable String field) throws IOException {
-    if (field != null && HALF_PAIR.matcher(text).find()) {
-      throw new CharConversionException("half of a surrogate pair");
-    }
-    return field == null ? text : Values.composed(text);
-  }
-
-  /** {@code field} is set for users' input, which is checked. */
-  private static @Nullable Object read(JsonParser json, @Nullable String field) throws IOException {
-    return switch (json.currentToken()) {
-      case VALUE_NULL -> null;
-      case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-          field == null ? json.getDecimalValue() : Decimals.checked(json.getDecimalValue(), field);
-      case START_ARRAY -> {
-        List<@Nullable Object> items = new ArrayList<>();
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-          items.add(read(json, field));
-        }
-        yield items;
-      }
-      case START_OBJECT -> {
-        Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-          json.nextToken();
-          members.put(tidy(name, field), read(json, field));
-        }
-        yield members;
-      }
-      default -> tidy(json.getText(), field);
-    };
+        field, text, "is not one valid JSON value, nested at most 200 deep");
   }
 }

@@ -190,7 +190,7 @@ public final class KeyFields implements Serializable {
       return NUMBER;
     } else if (value instanceof MarkedText marked) {
       return switch (marked.mark()) {
-        case UNSTATED -> TEXT;
+        case UNSTATED, DAY_FIRST_DATE, MONTH_FIRST_DATE -> TEXT;
         case UNSTATED_IN_SEMICOLON_FILE -> TEXT_FROM_SEMICOLON_FILE;
         case POINT -> TEXT_WITH_POINT;
         case COMMA -> TEXT_WITH_COMMA;

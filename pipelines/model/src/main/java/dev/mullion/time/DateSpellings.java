@@ -7,9 +7,15 @@ import java.time.Month;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the spellings of a date that can mean only one thing, and asks for a format otherwise. */
-final class DateSpellings {
+/**
+ * Reads the spellings of a date that can mean only one thing, and asks for a format otherwise.
+ *
+ * @param year that of dates without one
+ * @param file knows whether the day or the month comes first
+ */
+record DateSpellings(@Nullable Integer year, DayOrder.@Nullable Settler file) {
   private static final Pattern WEEKDAY =
       Pattern.compile("^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\\b\\.?");
   private static final Pattern GAPS = Pattern.compile("[ ,]+");
@@ -29,15 +35,26 @@ final class DateSpellings {
     Pattern.compile(YEAR + GAP + MONTH + GAP + DAY)
   };
 
-  private DateSpellings() {}
+  private static final Pattern NO_YEAR =
+      Pattern.compile("\\d{1,2}([-/.])\\d{1,2}\\.?|[a-z]{3,9}\\.? \\d{1,2}|\\d{1,2}[- ][a-z]{3,9}");
 
   /** {@code clockPattern} completes the format that a message suggests. */
-  static LocalDate read(String text, String clockPattern) throws BadTimeException {
+  LocalDate read(String text, String clockPattern) throws BadTimeException {
     String undated = WEEKDAY.matcher(text.strip().toLowerCase(Locale.ROOT)).replaceFirst("");
     String date = GAPS.matcher(undated).replaceAll(" ").strip();
 
-    Matcher match = YEAR_FIRST.matcher(date);
-    if (match.matches()) {
+    Matcher match = NO_YEAR.matcher(date);
+    boolean lacksYear = match.matches() && !clockPattern.isEmpty();
+    if (year != null && match.matches()) {
+      match.reset(
+          match.group(1) == null
+              ? date + " " + year
+              : date.replaceFirst("\\.$", "") + match.group(1) + year);
+    } else if (lacksYear) {
+      throw new BadTimeException(
+          "has no year; state it, as in time: {field: ts, year: 2024}, with a format if need be");
+    }
+    if (match.usePattern(YEAR_FIRST).matches()) {
       return LocalDate.of(
           parseInt(match.group(1)), parseInt(match.group(3)), parseInt(match.group(4)));
     }
@@ -59,25 +76,37 @@ final class DateSpellings {
             + " \"dd.MM.yy HH:mm\"");
   }
 
-  private static LocalDate readYearLast(Matcher date, String clockPattern) throws BadTimeException {
+  private LocalDate readYearLast(Matcher date, String clockPattern) throws BadTimeException {
     int first = parseInt(date.group(1));
     int second = parseInt(date.group(3));
-    String year = date.group(4);
-    if (year.length() == 4 && (first > 12 || first == second)) {
-      return LocalDate.of(parseInt(year), second, first);
-    }
-    if (year.length() == 4 && second > 12) {
-      return LocalDate.of(parseInt(year), first, second);
+    String digits = date.group(4);
+    String problem = "the day, the month or the year could come first";
+    if (digits.length() == 4) {
+      DayOrder shown = first > 12 ? DayOrder.DAY_FIRST : second > 12 ? DayOrder.MONTH_FIRST : null;
+      // A date that does not exist fails here, before it can settle anything.
+      LocalDate alone = dateOf(shown, first, second, parseInt(digits));
+      DayOrder order = file == null ? shown : file.settle(shown);
+      if (first == second || (shown != null && (order == null || order == shown))) {
+        return alone;
+      }
+      if (shown == null && order != null) {
+        return dateOf(order, first, second, parseInt(digits));
+      }
+      problem =
+          shown == null
+              ? "the day or the month could come first"
+              : "its file has dates with the day first and dates with the month first";
     }
     String gap = date.group(2);
-    String ending = gap + "y".repeat(year.length()) + clockPattern;
+    String ending = gap + "y".repeat(digits.length()) + clockPattern;
     throw new BadTimeException(
-        "is ambiguous: %s could come first; set the time's format to \"d%sM%s\" or \"M%sd%s\""
-            .formatted(
-                year.length() == 4 ? "the day or the month" : "the day, the month or the year",
-                gap,
-                ending,
-                gap,
-                ending));
+        "is ambiguous: %s; set the time's format to \"d%sM%s\" or \"M%sd%s\""
+            .formatted(problem, gap, ending, gap, ending));
+  }
+
+  private static LocalDate dateOf(@Nullable DayOrder order, int first, int second, int year) {
+    return order == DayOrder.MONTH_FIRST
+        ? LocalDate.of(year, first, second)
+        : LocalDate.of(year, second, first);
   }
 }

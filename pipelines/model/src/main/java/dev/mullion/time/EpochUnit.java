@@ -1,9 +1,13 @@
 package dev.mullion.time;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.mullion.transforms.event.Event;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +34,18 @@ enum EpochUnit implements TimeReader.Notation {
       Pattern.compile("\\d([.,]\\d{1,5})?E\\+\\d\\d");
 
   private static final long NOT_PLAIN = -1;
+  private static final long YEAR_MILLIS = Duration.ofDays(366).toMillis();
 
   private final String format;
   private final int powerToMillis;
+  private final long nanos;
+  private final long mostAsNanos;
 
   EpochUnit(String format, int powerToMillis) {
     this.format = format;
     this.powerToMillis = powerToMillis;
+    this.nanos = (long) Math.pow(10, powerToMillis + 6);
+    this.mostAsNanos = Long.MAX_VALUE / nanos;
   }
 
   static @Nullable EpochUnit named(String format) {
@@ -62,12 +71,36 @@ enum EpochUnit implements TimeReader.Notation {
     }
     long millis = bySize(number).toMillis(number);
     if (millis >= FIRST_PLAUSIBLE && millis <= LAST_PLAUSIBLE) {
+      String rival = rivalReading(plainCount(number));
+      if (rival != null) {
+        throw new BadTimeException("is ambiguous: it could be " + rival);
+      }
       return millis;
     }
     throw new BadTimeException(
         "is ambiguous: in no unit is it a time between 1990 and 2100; set the time's format to "
             + FORMATS
             + otherReading(number));
+  }
+
+  /** As {@link #readInAnyUnit}, in nanoseconds, with {@link TimeReader#UNSURE} for a refusal. */
+  static long nanosInAnyUnit(long count) {
+    long nanos = bySize((double) count).epochNanos(count);
+    return nanos >= FIRST_PLAUSIBLE * TimeReader.NANOS_PER_MILLI
+            && nanos <= LAST_PLAUSIBLE * TimeReader.NANOS_PER_MILLI
+            && rivalReading(count) == null
+        ? nanos
+        : TimeReader.UNSURE;
+  }
+
+  @Override
+  public long epochNanos(byte[] ascii, int start, int length) {
+    return epochNanos(plainCount(ascii, start, length));
+  }
+
+  @Override
+  public long epochNanos(long whole) {
+    return whole >= 0 && whole <= mostAsNanos ? whole * nanos : TimeReader.UNSURE;
   }
 
   @Override
@@ -95,18 +128,43 @@ enum EpochUnit implements TimeReader.Notation {
     };
   }
 
+  /** What else a plausible epoch number may well be, and the fix; or null. */
+  private static @Nullable String rivalReading(long count) {
+    if (DotNetTicks.isPlausible(count)) {
+      return ".NET ticks or nanoseconds; set the time's format to dotnet_ticks or epoch_ns";
+    }
+    if (isCompactHour(count) && count * 1_000 > System.currentTimeMillis() + YEAR_MILLIS) {
+      return "a date and an hour, or seconds that lie over a year ahead; set the time's format to yyyyMMddHH or epoch_s";
+    }
+    return null;
+  }
+
+  private static boolean isCompactHour(long count) {
+    if (count < 1900_00_00_00L || count >= 2100_00_00_00L) {
+      return false;
+    }
+    int month = (int) (count / 1_00_00 % 100);
+    return month >= 1
+        && month <= 12
+        && count % 100 <= 24
+        && YearMonth.of((int) (count / 1_00_00_00), month).isValidDay((int) (count / 100 % 100));
+  }
+
   private static String otherReading(String number) {
     if (COMPACT_DATE.matcher(number).matches()) {
       return ", or a pattern such as " + "yyyyMMddHHmmss".substring(0, number.length());
     }
     return SPREADSHEET_DAY.matcher(number).matches()
-        ? "; if it is a spreadsheet's day number, show the column as dates and save the file again"
+        ? ", or to excel if it is a spreadsheet's day number"
         : "";
   }
 
   static EpochUnit bySize(String number) {
     long count = plainCount(number);
-    double size = count != NOT_PLAIN ? (double) count : decimal(number).doubleValue();
+    return bySize(count != NOT_PLAIN ? (double) count : decimal(number).doubleValue());
+  }
+
+  private static EpochUnit bySize(double size) {
     return size < 1e11
         ? SECONDS
         : size < 1e14 ? MILLISECONDS : size < 1e17 ? MICROSECONDS : NANOSECONDS;
@@ -131,18 +189,23 @@ enum EpochUnit implements TimeReader.Notation {
     };
   }
 
-  private static BigDecimal decimal(String number) {
+  static BigDecimal decimal(String number) {
     return new BigDecimal(number.replace(',', '.'));
   }
 
   /** The value of bare digits that surely fit a {@code long}, which nearly all epoch times are. */
   private static long plainCount(String text) {
-    if (text.length() > 19 || (text.length() == 19 && text.charAt(0) == '9')) {
+    byte[] ascii = text.getBytes(ISO_8859_1);
+    return plainCount(ascii, 0, ascii.length);
+  }
+
+  static long plainCount(byte[] ascii, int start, int length) {
+    if (length == 0 || length > 19 || (length == 19 && ascii[start] == '9')) {
       return NOT_PLAIN;
     }
     long count = 0;
-    for (int i = 0; i < text.length(); i++) {
-      int digit = text.charAt(i) - '0';
+    for (int at = start; at < start + length; at++) {
+      int digit = ascii[at] - '0';
       if (digit < 0 || digit > 9) {
         return NOT_PLAIN;
       }

@@ -10,7 +10,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +22,19 @@ final class Spellings {
   private static final String OFFSET = "[+-]\\d{1,2}:\\d\\d(?::\\d\\d)?|[+-]\\d{4}|[+-]\\d{1,2}";
   private static final String REGION = "[a-z]+/[a-z0-9_/+-]+";
 
+  /** What Go and JavaScript write after an offset, which adds nothing to it. */
+  private static final String AFTER_OFFSET = ZoneNames.WORD + "|[+-]\\d{2,4}|\\([a-z ]+\\)";
+
+  private static final String GO_MONOTONIC = "(?: m=[+-][\\d.]+)?";
+
   private static final Pattern CLOCK =
       Pattern.compile(
           "(?:(?<=\\d)[t:_]|\\bat |(?<![\\d:]))(?<hour>\\d{1,2}):(?<minute>\\d\\d)"
               + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
               + "(?: ?(?<half>[ap])\\.?m\\b\\.?)?"
-              + "(?: ?(?<utc>z|utc|gmt)(?![a-z]))?"
-              + ("(?: ?(?<offset>" + OFFSET + ")(?: utc| \\([a-z ]+\\))?)?")
-              + ("(?:[ \\[](?<region>" + REGION + "|utc)]?)?(?= |,|$)"),
+              + ("(?: ?\\(?(?<name>(?:z|ut)(?![a-z])|" + ZoneNames.WORD + ")\\)?)?")
+              + ("(?: ?(?<offset>" + OFFSET + ")(?: (?:" + AFTER_OFFSET + "))?)?")
+              + ("(?:[ \\[](?<region>" + REGION + "|utc)]?)?" + GO_MONOTONIC + "(?= |,|$)"),
           CASE_INSENSITIVE);
 
   /** ISO 8601 without separators, as in 20240309T140506Z. */
@@ -42,16 +46,16 @@ final class Spellings {
 
   private Spellings() {}
 
-  static Instant read(String original, ZoneId zone) throws BadTimeException {
+  static Instant read(String original, ZoneId zone, DateSpellings dates) throws BadTimeException {
     String text = withSeparators(SPACES.matcher(original).replaceAll(" ").strip());
     try {
       Matcher clock = CLOCK.matcher(text);
       if (!clock.find()) {
-        return DateSpellings.read(text, "").atStartOfDay(zone).toInstant();
+        return dates.read(text, "").atStartOfDay(zone).toInstant();
       }
       String rest = text.substring(0, clock.start()) + " " + text.substring(clock.end());
-      LocalDate date = DateSpellings.read(rest, patternOf(clock));
-      return ZonedDateTime.of(onDate(date, clock), zoneOf(clock, zone)).toInstant();
+      LocalDateTime local = onDate(dates.read(rest, patternOf(clock)), clock);
+      return ZonedDateTime.of(local, zoneOf(clock, local, zone)).toInstant();
     } catch (DateTimeException e) {
       throw new BadTimeException("is not a real time (" + e.getMessage() + ")");
     }
@@ -89,20 +93,24 @@ final class Spellings {
         : date.atTime(hour, minute, second, nanos);
   }
 
-  private static ZoneId zoneOf(Matcher clock, ZoneId otherwise) {
+  private static ZoneId zoneOf(Matcher clock, LocalDateTime local, ZoneId otherwise)
+      throws BadTimeException {
     String offset = clock.group("offset");
     if (offset != null) {
       return ZoneOffset.of(
           offset.indexOf(':') == 2 ? offset.charAt(0) + "0" + offset.substring(1) : offset);
     }
-    if (clock.group("utc") != null) {
-      return ZoneOffset.UTC;
-    }
     String region = clock.group("region");
-    if (region == null) {
-      return otherwise;
+    ZoneId zone =
+        region == null
+            ? otherwise
+            : region.equalsIgnoreCase("utc") ? ZoneOffset.UTC : ZoneId.of(region);
+    String name = clock.group("name");
+    if (name == null) {
+      return zone;
     }
-    return region.toLowerCase(Locale.ROOT).equals("utc") ? ZoneOffset.UTC : ZoneId.of(region);
+    boolean isZOrUt = name.length() <= 2;
+    return isZOrUt ? ZoneOffset.UTC : ZoneNames.meaning(name, local, zone);
   }
 
   /** The end of the pattern to suggest when the date turns out to be ambiguous. */

@@ -1,0 +1,54 @@
+package dev.mullion.time;
+
+import dev.mullion.row.DecimalMark;
+import dev.mullion.row.MarkedText;
+import dev.mullion.row.Row;
+import dev.mullion.row.Values;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Which comes first in a date such as {@code 04/03/2024}. */
+public enum DayOrder {
+  DAY_FIRST(DecimalMark.DAY_FIRST_DATE),
+  MONTH_FIRST(DecimalMark.MONTH_FIRST_DATE);
+
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(?:[A-Za-z]{3,9},? )? *\\d\\d?([-/.])\\d\\d?\\1\\d{4}\\b");
+
+  /** Knows the order of the file that a date is in. */
+  public interface Settler {
+    /**
+     * The file's order, or null if nothing settles it.
+     *
+     * @param shown what the date at hand must mean, or null if it could mean either
+     */
+    @Nullable DayOrder settle(@Nullable DayOrder shown);
+  }
+
+  private final DecimalMark mark;
+
+  DayOrder(DecimalMark mark) {
+    this.mark = mark;
+  }
+
+  /** The order that {@link #mark} gave a value, if any. */
+  static @Nullable DayOrder of(MarkedText text) {
+    return text.mark() == DAY_FIRST.mark
+        ? DAY_FIRST
+        : text.mark() == MONTH_FIRST.mark ? MONTH_FIRST : null;
+  }
+
+  /** The row with its dates still as written, but marked so that later steps read them this way. */
+  public Row mark(Row row) {
+    @Nullable Object[] values = row.copyValues(row.layout().size());
+    for (int i = 0; i < values.length; i++) {
+      Object value = values[i];
+      if (value != null
+          && Values.isText(value)
+          && YEAR_LAST.matcher(value.toString()).lookingAt()) {
+        values[i] = new MarkedText(value.toString(), mark);
+      }
+    }
+    return Row.of(row.layout(), values);
+  }
+}
