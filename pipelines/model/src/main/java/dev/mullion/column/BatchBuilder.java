@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * fields in order, timed, and then added. One that is not added is dropped when the next begins.
  */
 public final class BatchBuilder {
-  public static final long NO_TIME = Long.MIN_VALUE;
+  public static final long NO_TIME = TimeReader.UNSURE;
 
   private static final long LEAST_OF_TOO_MANY_DIGITS = 1_000_000_000_000_000_000L;
   private static final int NANOS_PER_MILLI = 1_000_000;
@@ -109,7 +109,13 @@ public final class BatchBuilder {
   /** The time in a field of the pending record, or {@link #NO_TIME}. */
   public long epochNanos(int field, TimeReader reader) {
     int cell = firstCell + field;
-    return cells.kinds[cell] == Cells.TIME ? cells.bits[cell] : NO_TIME;
+    if (cells.isText(cell)) {
+      return reader.epochNanos(cells.text, cells.start(cell), cells.length(cell));
+    }
+    int kind = cells.kinds[cell];
+    return kind == Cells.DECIMAL
+        ? reader.epochNanos(cells.bits[cell])
+        : kind == Cells.TIME ? cells.bits[cell] : NO_TIME;
   }
 
   /**

@@ -53,7 +53,8 @@ public final class CaseTwins {
       RecordParser parser, Collection<String> named, Set<String> twins) {
     CaseTwins known = new CaseTwins(named);
     known.twins.addAll(twins);
-    return parser.then(new Learner(known));
+    Learner learner = new Learner(known);
+    return parser.then(learner, learner::isNeeded);
   }
 
   private void observe(String parent, Map<?, ?> object) {
@@ -108,6 +109,10 @@ public final class CaseTwins {
     Learner(CaseTwins known) {
       this.known = known;
       this.marker = new Marker(known.found());
+    }
+
+    boolean isNeeded() {
+      return observed < FIRST_RECORDS || !marker.twins.isEmpty();
     }
 
     @Override

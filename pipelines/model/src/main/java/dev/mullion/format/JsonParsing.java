@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Field;
 import dev.mullion.row.JsonTree;
@@ -48,6 +49,7 @@ final class JsonParsing implements RecordParser {
 
   private final Predicate<String> wanted;
   private final JsonScanner scanner;
+  private final BatchBuilder oneRow = new BatchBuilder();
   private final Map<String, Boolean> verdicts = new HashMap<>();
   private final Map<List<String>, Layout> layouts = new HashMap<>();
   private final List<String> names = new ArrayList<>();
@@ -70,7 +72,12 @@ final class JsonParsing implements RecordParser {
 
   @Override
   public @Nullable Row scan(byte[] bytes, int start, int length) {
-    return scanner.scan(bytes, start, length);
+    return scan(bytes, start, length, oneRow) ? oneRow.row() : null;
+  }
+
+  @Override
+  public boolean scan(byte[] bytes, int start, int length, BatchBuilder out) {
+    return scanner.scan(bytes, start, length, out);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Layout;
-import dev.mullion.row.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,12 +56,6 @@ final class JsonScanner {
   JsonScanner(Predicate<String> wanted) {
     this.wanted = wanted;
   }
-
-  @Nullable Row scan(byte[] record, int start, int length) {
-    return scan(record, start, length, temporary) ? temporary.row() : null;
-  }
-
-  private final BatchBuilder temporary = new BatchBuilder();
 
   /** Begins the record in {@code out} with its values, and returns whether it is usual. */
   boolean scan(byte[] record, int start, int length, BatchBuilder out) {

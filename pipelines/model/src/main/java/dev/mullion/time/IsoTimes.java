@@ -88,6 +88,16 @@ final class IsoTimes implements Serializable {
         : second * NANOS_PER_SECOND + fraction(ascii, start, length);
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof IsoTimes that && zone.equals(that.zone);
+  }
+
+  @Override
+  public int hashCode() {
+    return zone.hashCode();
+  }
+
   private long epochSecond(byte[] text, int start, int length) {
     if ((length < SECONDS && length != DATE && length != MINUTES)
         || text[start + 4] != '-'

@@ -70,6 +70,19 @@ final class PatternTimes implements TimeReader.Notation {
     return takesNumbers() && (pattern.startsWith("y") || pattern.startsWith("u"));
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PatternTimes that
+        && pattern.equals(that.pattern)
+        && zone.equals(that.zone)
+        && Objects.equals(year, that.year);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(pattern, zone, year);
+  }
+
   private Instant parse(String text) throws BadTimeException {
     try {
       MatchResult name = compiled().namesZone() ? zoneNameIn(text) : null;

@@ -206,6 +206,17 @@ public final class TimeReader implements Serializable {
     return notation.numbersAreInOrder();
   }
 
+  /** Equal readers read every value alike. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TimeReader that && notation.equals(that.notation);
+  }
+
+  @Override
+  public int hashCode() {
+    return notation.hashCode();
+  }
+
   /** The value as a time, if it says itself that it is one, as MongoDB's {@code $date} does. */
   private static @Nullable Instant typed(Object value) throws BadTimeException {
     if (value instanceof String || value instanceof BigDecimal) {

@@ -6,6 +6,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertThrows;
 
 import java.math.BigDecimal;
@@ -174,6 +175,15 @@ public class TimeSpellingsTest {
       }
     }
     assertThat(taken, greaterThan(8_000));
+  }
+
+  @Test
+  public void readersAreEqualIfTheirSettingsAre() {
+    assertEquals(readersOfNames("Asia/Tokyo"), readersOfNames("Asia/Tokyo"));
+    for (int i = 0; i < 2; i++) {
+      assertNotEquals(readersOfNames("Asia/Tokyo").get(i), readersOfNames("UTC").get(i));
+    }
+    assertNotEquals(ANY, TimeReader.ofAnySpelling(UTC, 2024));
   }
 
   private static List<TimeReader> readersOfNames(String zone) {
