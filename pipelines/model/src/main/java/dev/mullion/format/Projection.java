@@ -2,7 +2,9 @@ package dev.mullion.format;
 
 import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
+import dev.mullion.row.Values;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -22,6 +24,28 @@ public record Projection(List<String> named, boolean wholeRows, Set<String> twin
 
   public static Projection of(String... named) {
     return new Projection(List.of(named), false, Set.of());
+  }
+
+  /** What is kept of the object in {@code field}. */
+  public Projection inside(String field) {
+    String folded = Layout.fold(field);
+    List<String> members = new ArrayList<>();
+    for (String name : named) {
+      for (String root : Field.named(name).roots()) {
+        if (Layout.fold(root).equals(folded)) {
+          if (root.length() == name.length()) {
+            return ALL;
+          }
+          members.add(name.substring(root.length() + 1));
+        }
+      }
+    }
+    return new Projection(members, wholeRows, Set.of());
+  }
+
+  /** The layout of rows that have the fields {@code kept}. */
+  public Layout layoutOf(List<String> kept) {
+    return Layout.of(kept.stream().map(Values::composed).toList()).withTwins(twins);
   }
 
   /** Tells which top-level fields are kept. */

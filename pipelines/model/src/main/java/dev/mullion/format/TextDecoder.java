@@ -6,6 +6,11 @@ import dev.mullion.row.Row;
 record TextDecoder(RecordParser parser) implements MessageDecoder {
   @Override
   public Row decode(byte[] message) throws UnreadableException {
+    if (message.length > 4 && message[0] == 0 && message[1] == 0) {
+      throw new UnreadableException(
+          "the record is not text, but begins as a Schema Registry's do; set format to avro or"
+              + " protobuf, with registry");
+    }
     Row row =
         message.length > RecordText.MAX_BYTES ? null : parser.scan(message, 0, message.length);
     return row != null

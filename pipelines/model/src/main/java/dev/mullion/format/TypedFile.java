@@ -1,10 +1,9 @@
 package dev.mullion.format;
 
-import dev.mullion.row.Row;
+import dev.mullion.row.ValueSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** An open file of a {@link TypedFileFormat}. It belongs to one thread. */
 public interface TypedFile extends Closeable {
@@ -21,11 +20,15 @@ public interface TypedFile extends Closeable {
   /** Reads rows in the file's order. Damage is an {@link IOException}. */
   interface Rows {
     /**
-     * The next row, or null at the end of the file.
+     * Gives the next row to {@code out}, or returns false at the end of the file.
      *
-     * @throws BadValueException if the row holds a value that no row can; reading may go on
+     * @throws BadValueException if the row holds a value that no row can. The row was given with
+     *     null in its place, and reading may go on.
      */
-    @Nullable Row next() throws IOException;
+    boolean next(ValueSink out) throws IOException;
+
+    /** About how many bytes the last row took, once decompressed. */
+    int size();
   }
 
   RowSchema schema();

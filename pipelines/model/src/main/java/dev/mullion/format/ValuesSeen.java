@@ -27,10 +27,6 @@ final class ValuesSeen implements Serializable {
   /** Each level of lists is two in a file's schema, which readers limit. */
   private static final int MOST_DEPTH = 30;
 
-  private static final Instant FIRST_NANOS = Instant.EPOCH.plusNanos(Long.MIN_VALUE + 2);
-  private static final Instant LAST_NANOS = Instant.EPOCH.plusNanos(Long.MAX_VALUE - 1);
-  private static final long MOST_SECONDS_IN_MICROS = Long.MAX_VALUE / 1_000_000 - 1;
-
   private enum Kind {
     NONE,
     TEXT,
@@ -51,7 +47,6 @@ final class ValuesSeen implements Serializable {
   private boolean pastLong;
   private boolean pastDouble;
 
-  private boolean needsNanos;
   private boolean pastNanos;
   private boolean pastMicros;
 
@@ -74,9 +69,8 @@ final class ValuesSeen implements Serializable {
     if (value instanceof BigDecimal number) {
       addNumber(number);
     } else if (value instanceof Instant time) {
-      needsNanos |= time.getNano() % 1_000 != 0;
-      pastNanos |= time.isBefore(FIRST_NANOS) || time.isAfter(LAST_NANOS);
-      pastMicros |= Math.abs(time.getEpochSecond()) > MOST_SECONDS_IN_MICROS;
+      pastMicros |= !StoredValues.canCount(time, 1_000);
+      pastNanos |= !StoredValues.canCount(time, 1);
     } else if (value instanceof List<?> list) {
       ValuesSeen seen = items == null ? new ValuesSeen(ValueType.ANY) : items;
       items = seen;
@@ -159,10 +153,10 @@ final class ValuesSeen implements Serializable {
   }
 
   private DataType timeType() {
-    if (needsNanos ? pastNanos : pastMicros) {
-      return Plain.TEXT;
+    if (!pastMicros) {
+      return Plain.TIME_MICROS;
     }
-    return needsNanos ? Plain.TIME_NANOS : Plain.TIME_MICROS;
+    return pastNanos ? Plain.TEXT : Plain.TIME_NANOS;
   }
 
   private DataType objectType(boolean endless) {
