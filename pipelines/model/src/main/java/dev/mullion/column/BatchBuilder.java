@@ -4,6 +4,7 @@ import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
+import dev.mullion.row.ValueSink;
 import dev.mullion.row.ValueType;
 import dev.mullion.time.TimeReader;
 import dev.mullion.transforms.event.Position;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Makes {@link ColumnBatch}es, on one thread. A record is begun, given a value for each of its
  * fields in order, timed, and then added. One that is not added is dropped when the next begins.
  */
-public final class BatchBuilder {
+public final class BatchBuilder implements ValueSink {
   public static final long NO_TIME = TimeReader.UNSURE;
 
   private static final long LEAST_OF_TOO_MANY_DIGITS = 1_000_000_000_000_000_000L;
@@ -33,6 +34,7 @@ public final class BatchBuilder {
   private long time;
   private int nanos;
 
+  @Override
   public void begin(Layout fields) {
     cells.size = firstCell;
     cells.textSize = firstText;
@@ -52,10 +54,12 @@ public final class BatchBuilder {
     layout = fields;
   }
 
+  @Override
   public void none() {
     cells.add(Cells.NULL, 0);
   }
 
+  @Override
   public void ascii(byte[] bytes, int start, int length) {
     cells.addText(bytes, start, length, DecimalMark.UNSTATED);
   }
@@ -65,6 +69,7 @@ public final class BatchBuilder {
     cells.addText(bytes, start, length, mark);
   }
 
+  @Override
   public void decimal(long unscaled, int scale) {
     if (scale >= 0
         && scale <= Decimals.LONG_DIGITS
@@ -76,15 +81,17 @@ public final class BatchBuilder {
     }
   }
 
+  @Override
   public void time(long epochNanos) {
     cells.add(Cells.TIME, epochNanos);
   }
 
+  @Override
   public void truth(boolean truth) {
     cells.add(Cells.TRUTH, truth ? 1 : 0);
   }
 
-  /** Any value that a row can hold. */
+  @Override
   public void value(@Nullable Object value) {
     if (value == null) {
       none();
