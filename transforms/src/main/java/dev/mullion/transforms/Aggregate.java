@@ -16,6 +16,7 @@ import dev.mullion.transforms.window.WindowSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -208,6 +209,19 @@ public final class Aggregate {
     return new Aggregate(spec.toBuilder().eviction(new Eviction.KeepWithin(millis)));
   }
 
+  /**
+   * Gives each sliding window one aggregate for each of {@code sizes}, all ending where it does.
+   * Call this last, before {@code perKey}.
+   */
+  public SeveralSizes withSizes(Duration... sizes) {
+    return new SeveralSizes(spec, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
+  }
+
+  /** Several sizes in calendar months. */
+  public SeveralSizes withSizes(Months... sizes) {
+    return new SeveralSizes(spec, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
+  }
+
   /** Throws now what {@code perKey} would throw for these settings. */
   public void validate() {
     spec.validate();
@@ -312,12 +326,16 @@ public final class Aggregate {
       Coder<O> outputCoder,
       Sessions.Gap<V> gap,
       Recipe.Input<V> input) {
-    Eviction eviction = spec.eviction();
+    return made(listFold(spec.eviction(), finisher, input), outputCoder, gap, true, input);
+  }
+
+  static <V, O> Fold<V, List<Event<V>>, O> listFold(
+      @Nullable Eviction eviction,
+      SerializableFunction<List<Event<V>>, O> finisher,
+      Recipe.Input<V> input) {
     EventListFn<V, O> fn =
         eviction == null ? EventListFn.all(finisher) : EventListFn.newest(eviction, finisher);
-    Fold<V, List<Event<V>>, O> fold =
-        new Fold<>(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
-    return made(fold, outputCoder, gap, true, input);
+    return new Fold<>(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
   }
 
   private <K, V, O> Recipe.Made<K, V, WindowResult<O>> made(

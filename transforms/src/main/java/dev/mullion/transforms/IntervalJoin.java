@@ -50,6 +50,11 @@ public final class IntervalJoin {
 
   /** An inner join; either bound may be negative. */
   public static IntervalJoin between(Duration lower, Duration upper) {
+    requireOrdered(lower, upper);
+    return new IntervalJoin(lower.getMillis(), upper.getMillis(), false);
+  }
+
+  static void requireOrdered(Duration lower, Duration upper) {
     long from = Times.signed("the lower bound", lower);
     long to = Times.signed("the upper bound", upper);
     if (from > to) {
@@ -57,7 +62,6 @@ public final class IntervalJoin {
           "the lower bound (%s) must not exceed the upper (%s); swap them"
               .formatted(Times.format(from), Times.format(to)));
     }
-    return new IntervalJoin(from, to, false);
   }
 
   /** Also emits each left event that has no match, alone, once none can come. */
@@ -68,7 +72,7 @@ public final class IntervalJoin {
   /** Joins the collection that this is applied to, as the left side, with {@code right}. */
   public <K, L, R> PTransform<PCollection<KV<K, L>>, Results<K, Sides<L, R>, Sides<L, R>>> perKey(
       PCollection<KV<K, R>> right) {
-    return new JoinWith<>(this, right);
+    return new JoinWith<>(perKey(), right);
   }
 
   /** The join of one input that holds both sides, as {@link #union} makes. */
@@ -127,12 +131,12 @@ public final class IntervalJoin {
     }
   }
 
-  private static final class JoinWith<K, L, R>
+  static final class JoinWith<K, L, R>
       extends PTransform<PCollection<KV<K, L>>, Results<K, Sides<L, R>, Sides<L, R>>> {
-    private final transient IntervalJoin join;
+    private final transient PerKey<K, Sides<L, R>, Sides<L, R>> join;
     private final transient PCollection<KV<K, R>> right;
 
-    JoinWith(IntervalJoin join, PCollection<KV<K, R>> right) {
+    JoinWith(PerKey<K, Sides<L, R>, Sides<L, R>> join, PCollection<KV<K, R>> right) {
       this.join = join;
       this.right = right;
     }
@@ -150,7 +154,7 @@ public final class IntervalJoin {
               PerKey.inGlobalWindow("RightWindow", right),
               element -> KV.of(element.getKey(), Sides.ofRight(element.getValue())),
               KvCoder.of(leftCoder.getKeyCoder(), coder));
-      return both.apply("Join", join.perKey());
+      return both.apply("Join", join);
     }
   }
 }

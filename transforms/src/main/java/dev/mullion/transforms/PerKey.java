@@ -33,7 +33,8 @@ import org.apache.beam.sdk.values.TupleTagList;
 /**
  * One of Mullion's stateful operations, applied to each key of a collection. Get one from {@link
  * Aggregate}, {@link Trailing}, {@link Running}, {@link Dedupe}, {@link Timeout}, {@link TopRanks},
- * {@link IntervalJoin} or {@link KeyedProcess}.
+ * {@link Leaderboard}, {@link IntervalJoin}, {@link AsOfJoin}, {@link Match}, {@link Alert} or
+ * {@link KeyedProcess}.
  *
  * <p>An event's time is its element's timestamp, and events that share a time are taken in the
  * order they arrive. A bounded input is a batch: nothing in it is late, and only final results come

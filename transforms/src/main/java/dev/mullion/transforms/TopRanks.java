@@ -14,7 +14,8 @@ import org.apache.beam.sdk.values.KV;
  * <p>A result is the value and its rank as SQL's {@code RANK} gives it, largest first: with n = 2,
  * values 9, 7, 7 and 5 give 9 at rank 1 and both 7s at rank 2. It comes when the watermark passes
  * the instant, and an event behind the watermark goes to {@link Results#late}. An event costs O(log
- * n), and waits in state only until then.
+ * n), and waits in state only until then. For results that are still changing, see {@link
+ * Leaderboard}.
  */
 public final class TopRanks {
   private final int n;
@@ -24,10 +25,14 @@ public final class TopRanks {
   }
 
   public static TopRanks upTo(int n) {
+    return new TopRanks(requireRank(n));
+  }
+
+  static int requireRank(int n) {
     if (n < 1) {
       throw new IllegalArgumentException("n (" + n + ") must be at least 1");
     }
-    return new TopRanks(n);
+    return n;
   }
 
   public <K, V> PerKey<K, V, KV<V, Long>> perKey(SerializableComparator<V> order) {

@@ -149,6 +149,117 @@ public class KeyedPipelineTest {
         .end();
   }
 
+  @Test
+  public void anAsOfJoinTakesTheLastRightEventThatIsNotTooOld() {
+    PerKey<String, Sides<Long, Long>, Sides<Long, Long>> join =
+        AsOfJoin.between(millis(-10), millis(0)).perKey();
+    new Timeline<>(
+            join,
+            Sides.coder(VarLongCoder.of(), VarLongCoder.of()),
+            Sides.ofLeft(0L),
+            Sides::toString)
+        .event(5, Sides.ofLeft(1L))
+        .event(5, Sides.ofRight(2L))
+        .event(1, Sides.ofLeft(3L))
+        .event(2, Sides.ofRight(4L))
+        .watermark(5, "(3, null)")
+        .watermark(6, "(1, 2)")
+        .event(5, Sides.ofRight(5L), "LATE (null, 5) at 5 by 6")
+        .event(15, Sides.ofLeft(6L))
+        .event(16, Sides.ofLeft(7L))
+        .end("(6, 2)", "(7, null)");
+  }
+
+  @Test
+  public void aMatchComesAsSoonAsItIsSettled() {
+    Match<Long> match =
+        Match.<Long>pattern("a+ b+")
+            .define("a", value -> value > 0)
+            .define("b", value -> value < 0)
+            .within(millis(10));
+    Timeline.of(match.perKey(new MatchTest.Names()), found -> found.value())
+        .event(5, 2L)
+        .event(0, 1L)
+        .event(12, -3L)
+        .event(13, 4L)
+        .watermark(13)
+        .watermark(14, "a2b-3")
+        .event(13, -5L, "LATE -5 at 13 by 14")
+        .event(14, -6L)
+        .watermark(23)
+        .watermark(24, "a4b-6")
+        .event(30, 7L)
+        .end();
+  }
+
+  @Test
+  public void anAlertFiresOnceAndIsResolvedByAnEventOrASilence() {
+    Timeline.of(
+            Alert.after(millis(10)).resolvingAfter(millis(20)).perKey(value -> value > 0),
+            notice -> notice.status() + " " + notice.value() + " " + notice.since().getMillis())
+        .event(10, 2L)
+        .event(0, 1L)
+        .event(12, 3L)
+        .watermark(10)
+        .watermark(13, "FIRING 2 0")
+        .event(12, -4L, "LATE -4 at 12 by 13")
+        .event(14, -5L)
+        .event(15, 6L)
+        .event(25, 7L)
+        .watermark(44, "RESOLVED -5 0", "FIRING 7 15")
+        .watermark(45, "RESOLVED 7 15")
+        .end();
+  }
+
+  /** Reads a value's three digits as its id, its revision and its score. */
+  private record Digits() implements Leaderboard.Scoring<Long> {
+    @Override
+    public String idOf(Long value) {
+      return String.valueOf(value / 100);
+    }
+
+    @Override
+    public long revisionOf(Long value) {
+      return value / 10 % 10;
+    }
+
+    @Override
+    public int compare(Long a, Long b) {
+      return Long.compare(a % 10, b % 10);
+    }
+  }
+
+  @Test
+  public void aLeaderboardRetractsWhatLeavesTheTop() {
+    Timeline.of(
+            Leaderboard.upTo(1).perKey(new Digits()),
+            place -> (place.retracted() ? "-" : "+") + place.value())
+        .event(9, 115L, "+115")
+        .event(9, 217L, "-115", "+217")
+        .event(9, 314L)
+        .event(9, 222L, "-217", "+115")
+        .event(9, 219L)
+        .watermark(10)
+        .event(9, 419L, "LATE 419 at 9 by 10")
+        .end();
+  }
+
+  @Test
+  public void severalSizesEndTogether() {
+    Timeline.of(
+            Aggregate.sliding(millis(10))
+                .every(millis(5))
+                .withSizes(millis(5), millis(10))
+                .perKey(Sum.ofLongs()),
+            row -> row.endMillis() + " " + row.value())
+        .event(7, 2L)
+        .event(2, 1L)
+        .watermark(5, "5 [1, 1]")
+        .event(4, 4L, "PARTLY_LATE 4 at 4 by 5")
+        .watermark(10, "10 [2, 7]")
+        .end("15 [0, 2]");
+  }
+
   /** A positive value adds to the state and sets a timer that far ahead; zero cancels the timer. */
   private record Reminder(TimeDomain domain) implements KeyedFn<String, Long, Long, String> {
     @Override

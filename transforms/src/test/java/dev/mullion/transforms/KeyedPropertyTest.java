@@ -4,7 +4,10 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.is;
 import static org.joda.time.Duration.millis;
 
+import dev.mullion.transforms.Alert.Notice;
+import dev.mullion.transforms.Alert.Status;
 import dev.mullion.transforms.Script.Arrival;
+import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.event.Timing;
 import java.util.ArrayList;
 import java.util.List;
@@ -218,14 +221,7 @@ public class KeyedPropertyTest {
           long lower = random.nextLong(-scale, scale + 1L);
           long upper = lower + random.nextInt(scale);
           boolean keepsUnmatched = random.nextBoolean();
-          List<Arrival<Sides<Long, Long>>> sided = new ArrayList<>();
-          for (Arrival<Long> arrival : script) {
-            Sides<Long, Long> value =
-                random.nextBoolean()
-                    ? Sides.ofLeft(arrival.value())
-                    : Sides.ofRight(arrival.value());
-            sided.add(new Arrival<>(arrival.key(), arrival.event().withValue(value)));
-          }
+          List<Arrival<Sides<Long, Long>>> sided = sided(script, random);
           IntervalJoin join = IntervalJoin.between(millis(lower), millis(upper));
           PerKey<String, Sides<Long, Long>, Sides<Long, Long>> step =
               (keepsUnmatched ? join.left() : join).perKey();
@@ -256,6 +252,120 @@ public class KeyedPropertyTest {
               });
           assertThat(played.unmatchedCount(), is(unmatched[0]));
         });
+  }
+
+  private static List<Arrival<Sides<Long, Long>>> sided(List<Arrival<Long>> script, Random random) {
+    List<Arrival<Sides<Long, Long>>> sided = new ArrayList<>();
+    for (Arrival<Long> arrival : script) {
+      Sides<Long, Long> value =
+          random.nextBoolean() ? Sides.ofLeft(arrival.value()) : Sides.ofRight(arrival.value());
+      sided.add(new Arrival<>(arrival.key(), arrival.event().withValue(value)));
+    }
+    return sided;
+  }
+
+  @Test
+  public void asOfJoin() {
+    Script.forAll(
+        SEEDS,
+        (random, kind, script) -> {
+          boolean bounded = random.nextInt(3) > 0;
+          int scale = random.nextInt(4) == 0 ? 300 : 12;
+          long upper = bounded && random.nextBoolean() ? -random.nextInt(scale) : 0;
+          long lower = bounded ? upper - random.nextInt(scale) : Integer.MIN_VALUE;
+          List<Arrival<Sides<Long, Long>>> sided = sided(script, random);
+          sided.replaceAll(
+              arrival -> {
+                Position finer = arrival.event().position().withNanos(random.nextInt(2));
+                return new Arrival<>(arrival.key(), arrival.event().withPosition(finer));
+              });
+          AsOfJoin join =
+              bounded ? AsOfJoin.between(millis(lower), millis(upper)) : AsOfJoin.latest();
+          Simulator<Sides<Long, Long>, Sides<Long, Long>> played =
+              new Simulator<>(
+                      join.<String, Long, Long>perKey(),
+                      Sides.coder(VarLongCoder.of(), VarLongCoder.of()),
+                      kind,
+                      random)
+                  .play(sided);
+          compare(
+              played,
+              sided,
+              0,
+              (arrivals, expected) -> {
+                for (Arrival<Sides<Long, Long>> left :
+                    arrivals.stream().filter(a -> a.value().hasLeft()).toList()) {
+                  Sides<Long, Long> result = left.value();
+                  for (Arrival<Sides<Long, Long>> other :
+                      Script.inEventOrder(
+                          between(arrivals, left.time() + lower, left.time() + upper))) {
+                    if (other.value().hasRight() && nanosOf(other) <= nanosOf(left)) {
+                      result = Sides.both(result.left(), other.value().right());
+                    }
+                  }
+                  expected.add(left.time(), result);
+                }
+              });
+          assertThat(
+              played.unmatchedCount(),
+              is(played.finals.stream().filter(f -> !f.value().getValue().hasRight()).count()));
+        });
+  }
+
+  private static long nanosOf(Arrival<?> arrival) {
+    return arrival.time() * 1_000_000 + arrival.event().position().nanos();
+  }
+
+  @Test
+  public void alert() {
+    Script.forAll(
+        SEEDS,
+        (random, kind, script) -> {
+          long hold = random.nextBoolean() ? 0 : random.nextInt(30);
+          long silence = random.nextBoolean() ? Long.MAX_VALUE : 1 + random.nextInt(20);
+          long breakEvery = 2L + random.nextInt(12);
+          Alert alert = Alert.after(millis(hold));
+          alert = silence == Long.MAX_VALUE ? alert : alert.resolvingAfter(millis(silence));
+          check(
+              random,
+              kind,
+              script,
+              0,
+              alert.perKey(value -> value % breakEvery != 0),
+              (arrivals, expected) -> {
+                List<Arrival<Long>> events = Script.inEventOrder(arrivals);
+                for (int from = 0, to = 0;
+                    from < events.size();
+                    from = to = Math.max(to, from + 1)) {
+                  while (to < events.size()
+                      && events.get(to).value() % breakEvery != 0
+                      && (to == from
+                          || events.get(to).time() - events.get(to - 1).time() < silence)) {
+                    to++;
+                  }
+                  expectNotices(events, from, to, hold, silence, expected);
+                }
+              });
+        });
+  }
+
+  /** The notices of the run of events from {@code from} up to {@code to}. */
+  private static void expectNotices(
+      List<Arrival<Long>> events, int from, int to, long hold, long silence, Expected expected) {
+    Instant since = Instant.ofEpochMilli(events.get(from).time());
+    List<Arrival<Long>> held =
+        between(events.subList(from, to), since.getMillis() + hold, Long.MAX_VALUE);
+    if (held.isEmpty()) {
+      return;
+    }
+    expected.add(held.get(0).time(), new Notice<>(Status.FIRING, since, held.get(0).value()));
+    Arrival<Long> last = events.get(to - 1);
+    if (to < events.size() && events.get(to).time() - last.time() < silence) {
+      Arrival<Long> next = events.get(to);
+      expected.add(next.time(), new Notice<>(Status.RESOLVED, since, next.value()));
+    } else if (silence != Long.MAX_VALUE) {
+      expected.add(last.time() + silence, new Notice<>(Status.RESOLVED, since, last.value()));
+    }
   }
 
   /** Counts events, and reports the count 5 after the last one, unless that one cancelled it. */

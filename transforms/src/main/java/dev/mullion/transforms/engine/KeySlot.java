@@ -67,7 +67,7 @@ final class KeySlot<K, V, O> implements KeyContext<K, O> {
 
   @Override
   public void emitPane(O result, long time, Position at) {
-    shard.output().pane(shard.resultOf(key, result, time, at));
+    shard.output().pane(shard.paneOf(key, result, time, at));
   }
 
   @Override

@@ -356,4 +356,10 @@ final class Shard<K, V, O> {
     return new Event<>(
         KV.of(key, value), clamped, position, stampsResults ? clamped : Event.UNSTAMPED);
   }
+
+  /** An early pane is stamped with its own moment, so that a replay ranks panes in their order. */
+  Event<KV<K, O>> paneOf(K key, O value, long time, Position position) {
+    long stamp = stampsResults ? Times.clamp(Math.min(time, watermark)) : Event.UNSTAMPED;
+    return new Event<>(KV.of(key, value), Times.clamp(time), position, stamp);
+  }
 }

@@ -59,6 +59,15 @@ final class Grids {
         "for windows that do not overlap use a fixed window");
   }
 
+  /** Checks one of several sizes, whose windows must start at the edges of shared slices. */
+  static void requireMultiple(Length size, Length every) {
+    if (size.isMonths() != every.isMonths() || !every.divides(size)) {
+      throw new IllegalArgumentException(
+          "each of several sizes must be a multiple of every (%s), and %s is not; choose an every that divides them all"
+              .formatted(every, size));
+    }
+  }
+
   /** Checks a fill against the step between windows, which the setting {@code stepName} gives. */
   static void requireFill(long fill, String stepName, Length step) {
     if (fill / step.approximateMillis() > MAX_WINDOWS) {

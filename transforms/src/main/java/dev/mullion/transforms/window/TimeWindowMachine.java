@@ -19,15 +19,15 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One key of {@link TimeWindows}. An event updates one slice, and windows are ranges of slices. */
-final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
+final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   // Each reads the history at its own place, and so slides on its own.
   private static final int ON_TIME_SERIES = 0;
   private static final int FINAL_SERIES = 1;
   private static final int EARLY_SERIES = 2;
   private static final int LATE_SERIES = 3;
 
-  private final TimeWindows<?, V, A, O> windows;
-  private final KeyContext<?, WindowResult<O>> context;
+  private final TimeWindows<?, V, A, O, R> windows;
+  private final KeyContext<?, WindowResult<R>> context;
   private final History<V, A, O> history;
 
   /** The end of the next window to fire. */
@@ -45,7 +45,7 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
   private long unreportedCount;
   private long alarm = NEVER;
 
-  TimeWindowMachine(TimeWindows<?, V, A, O> windows, KeyContext<?, WindowResult<O>> context) {
+  TimeWindowMachine(TimeWindows<?, V, A, O, R> windows, KeyContext<?, WindowResult<R>> context) {
     this.windows = windows;
     this.context = context;
     history = new History<>(windows.fold(), context.pages());
@@ -115,10 +115,10 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
   }
 
   private void correct(long end, @Nullable Event<V> cause) {
-    Reading<O> whole = read(history, LATE_SERIES, end);
-    O value =
+    Reading<R> whole = read(history, LATE_SERIES, end);
+    R value =
         panes().discarding() && cause != null
-            ? windows.fold().extract(windows.fold().of(cause, Fold.NO_MARK))
+            ? windows.reader().ofOne(windows.fold(), cause, end)
             : whole.value();
     context.emitPane(result(end, value, whole.count(), Pane.LATE), end - 1, context.keyPosition());
     if (corrected.isEmpty()) {
@@ -150,9 +150,9 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
   }
 
   private void fire(long end) {
-    Reading<O> whole = read(history, ON_TIME_SERIES, end);
-    WindowResult<O> result = result(end, whole.value(), whole.count(), Pane.ON_TIME);
-    WindowResult<O> pane =
+    Reading<R> whole = read(history, ON_TIME_SERIES, end);
+    WindowResult<R> result = result(end, whole.value(), whole.count(), Pane.ON_TIME);
+    WindowResult<R> pane =
         unreported != null && panes().discarding()
             ? result.withValue(read(unreported, ON_TIME_SERIES, end).value())
             : result;
@@ -164,7 +164,7 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
   }
 
   private void close(long end) {
-    Reading<O> whole = read(history, FINAL_SERIES, end);
+    Reading<R> whole = read(history, FINAL_SERIES, end);
     Pane last = !corrected.isEmpty() && corrected.remove(end) ? Pane.LATE : Pane.ON_TIME;
     context.emitFinal(
         result(end, whole.value(), whole.count(), last), end - 1, context.keyPosition());
@@ -223,8 +223,8 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
     for (long end = nextWithEvents(unreported, context.watermark());
         end != NEVER;
         end = nextWithEvents(unreported, end)) {
-      Reading<O> whole = read(history, EARLY_SERIES, end);
-      O value = panes().discarding() ? read(unreported, EARLY_SERIES, end).value() : whole.value();
+      Reading<R> whole = read(history, EARLY_SERIES, end);
+      R value = panes().discarding() ? read(unreported, EARLY_SERIES, end).value() : whole.value();
       context.emitPane(
           result(end, value, whole.count(), Pane.EARLY), end - 1, context.keyPosition());
     }
@@ -239,14 +239,13 @@ final class TimeWindowMachine<V, A, O> implements KeyMachine<V> {
     alarm = NEVER;
   }
 
-  private Reading<O> read(History<V, A, O> events, int series, long end) {
-    long start = grid().startOf(end);
+  private Reading<R> read(History<V, A, O> events, int series, long end) {
     // A window that overlaps none is read once on time, but over and over early or late.
     boolean repeats = grid().overlaps() || series >= EARLY_SERIES;
-    return repeats ? events.slide(series, start, end) : events.read(start, end);
+    return windows.reader().read(events, series, repeats, grid().startOf(end), end);
   }
 
-  private WindowResult<O> result(long end, O value, long count, Pane pane) {
+  private WindowResult<R> result(long end, R value, long count, Pane pane) {
     return end == END
         ? WindowResult.global(value, count, pane)
         : WindowResult.of(grid().startOf(end), end, value, count, pane);

@@ -15,12 +15,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fill how long after a key's last non-empty window its empty ones come out
  */
-record TimeWindows<K, V, A, O>(
-    String shape, Grid grid, long fill, Panes panes, Fold<V, A, O> fold, boolean needsOrder)
-    implements Operation<K, V, WindowResult<O>> {
+record TimeWindows<K, V, A, O, R>(
+    String shape,
+    Grid grid,
+    long fill,
+    Panes panes,
+    Fold<V, A, O> fold,
+    WindowReader<O, R> reader,
+    boolean needsOrder)
+    implements Operation<K, V, WindowResult<R>> {
 
   @Override
-  public KeyMachine<V> newMachine(KeyContext<K, WindowResult<O>> context) {
+  public KeyMachine<V> newMachine(KeyContext<K, WindowResult<R>> context) {
     return new TimeWindowMachine<>(this, context);
   }
 

@@ -11,6 +11,8 @@ import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.store.Fold;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
@@ -160,8 +162,51 @@ public abstract class WindowSpec {
       case COUNT ->
           new CountWindows<>(
               describe(), requireNonNull(eventCount()), step(), timeout(), panes, fold);
-      default -> new TimeWindows<>(describe(), grid(), orZero(fill()), panes, fold, needsOrder);
+      default ->
+          new TimeWindows<>(
+              describe(),
+              grid(),
+              orZero(fill()),
+              panes,
+              fold,
+              new WindowReader.OneSize<>(),
+              needsOrder);
     };
+  }
+
+  /** The operation that reads the last part of each window for each of {@code sizes}. */
+  public <K, V, A, O> Operation<K, V, WindowResult<List<O>>> operation(
+      List<Length> sizes, Fold<V, A, O> fold, boolean needsOrder, boolean isBatch) {
+    return new TimeWindows<>(
+        describe() + ", sizes " + sizes,
+        grid(),
+        orZero(fill()),
+        isBatch ? Panes.ON_TIME_ONLY : panes(),
+        fold,
+        new WindowReader.EachSize<>(gridsOf(sizes)),
+        needsOrder);
+  }
+
+  /** The grids of windows that end with these, or a refusal of sizes that have none. */
+  public List<Grid> gridsOf(List<Length> sizes) {
+    require(
+        shape() == Shape.SLIDING,
+        "several sizes are for sliding windows, and this one is " + shape());
+    validate();
+    Length step = requireNonNull(every());
+    Length whole = requireNonNull(size());
+    require(!sizes.isEmpty(), "there must be at least one size, such as " + whole);
+    Grids.requireMultiple(whole, step);
+    List<Grid> grids = new ArrayList<>();
+    for (Length size : sizes) {
+      Grids.requireMultiple(size, step);
+      require(
+          size.approximateMillis() <= whole.approximateMillis(),
+          "a size (%s) must not exceed the window's own (%s); make the window the longest"
+              .formatted(size, whole));
+      grids.add(Grids.sliding(size, step, orZero(offset()), zone()));
+    }
+    return grids;
   }
 
   /** From a window's end, the watermark by which the window that follows it directly has fired. */
