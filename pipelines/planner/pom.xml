@@ -15,28 +15,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>
-      <artifactId>mullion-io-files</artifactId>
+      <artifactId>mullion-io-core</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.mullion</groupId>
-      <artifactId>mullion-io-kafka</artifactId>
+      <artifactId>mullion-job</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.mullion</groupId>
-      <artifactId>mullion-io-jdbc</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.mullion</groupId>
-      <artifactId>mullion-io-http</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,7 +2,8 @@ package dev.mullion.cli;
 
 import dev.mullion.advise.Advisor;
 import dev.mullion.job.JobException;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobReader;
+import dev.mullion.plan.JobPlan;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
@@ -36,8 +37,7 @@ final class AdviseCommand implements Runnable {
     if (events != null && events < 1) {
       throw new JobException("--events must be at least 1, not " + events);
     }
-    Plan plan = Plan.of(job.load());
-    plan.check(List.of());
+    JobPlan plan = JobReader.of(job.load()).checkedPlan(List.of());
     OptionalLong limit = events == null ? OptionalLong.empty() : OptionalLong.of(events);
     System.out.print(job.redact(new Advisor(plan, limit, Instant.now()).advice()));
   }

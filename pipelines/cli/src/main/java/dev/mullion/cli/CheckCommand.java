@@ -1,6 +1,7 @@
 package dev.mullion.cli;
 
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
 import dev.mullion.run.BeamOptions;
 import dev.mullion.run.JobRun;
 import java.util.ArrayList;
@@ -26,12 +27,13 @@ final class CheckCommand implements Runnable {
 
   @Override
   public void run() {
-    Plan plan = Plan.of(job.load());
+    JobFile file = job.load();
+    JobReader reader = JobReader.of(file);
     if (forBeam.isEmpty()) {
-      plan.check(List.of());
+      reader.checkedPlan(List.of());
     } else {
-      new JobRun(plan, BeamOptions.parse(forBeam), List.of()).check();
+      new JobRun(reader, BeamOptions.parse(forBeam), List.of()).check();
     }
-    System.out.println(plan.job().file() + ": no mistakes found");
+    System.out.println(file.file() + ": no mistakes found");
   }
 }

@@ -1,7 +1,7 @@
 package dev.mullion.cli;
 
 import dev.mullion.explain.Explainer;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -20,6 +20,6 @@ final class ExplainCommand implements Runnable {
 
   @Override
   public void run() {
-    System.out.print(job.redact(Explainer.explain(Plan.of(job.load()))));
+    System.out.print(job.redact(Explainer.explain(JobReader.of(job.load()).plan())));
   }
 }

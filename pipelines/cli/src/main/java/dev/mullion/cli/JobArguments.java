@@ -1,7 +1,7 @@
 package dev.mullion.cli;
 
 import dev.mullion.job.Parameters;
-import dev.mullion.plan.Job;
+import dev.mullion.jobfile.JobFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,9 +22,9 @@ final class JobArguments {
 
   private @Nullable Parameters parameters;
 
-  Job load() {
+  JobFile load() {
     parameters = new Parameters(given, System::getenv);
-    return Job.load(file, parameters);
+    return JobFile.load(file, parameters);
   }
 
   /** Hides whatever the job has read from the environment. */

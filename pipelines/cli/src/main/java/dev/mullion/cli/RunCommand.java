@@ -1,6 +1,6 @@
 package dev.mullion.cli;
 
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobReader;
 import dev.mullion.report.Report;
 import dev.mullion.run.BeamOptions;
 import dev.mullion.run.JobRun;
@@ -61,15 +61,15 @@ final class RunCommand implements Callable<Integer> {
     CompletableFuture<BeamOptions> beam =
         CompletableFuture.supplyAsync(
             () -> BeamOptions.parse(forBeam), task -> new Thread(task).start());
-    Plan plan = Plan.of(job.load());
+    JobReader reader = JobReader.of(job.load());
     List<RunObserver> observers = new ArrayList<>();
     if (summary != null) {
       observers.add(new SummaryFile(summary));
     }
     if (report != null) {
-      observers.add(new Report(report, plan));
+      observers.add(new Report(report, reader.plan()));
     }
-    new JobRun(plan, beam.join(), observers).run();
+    new JobRun(reader, beam.join(), observers).run();
     return ExitCode.OK;
   }
 }

@@ -3,10 +3,13 @@ package dev.mullion.jobtest;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.job.Spelling;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.JobPipeline;
-import dev.mullion.plan.Plan;
-import dev.mullion.step.Step;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
+import dev.mullion.plan.JobPlan;
+import dev.mullion.plan.Step;
+import dev.mullion.planner.Flow;
+import dev.mullion.planner.JobPipeline;
+import dev.mullion.run.Listeners;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,15 +31,16 @@ final class Scenario {
 
   private final String name;
   private final Script script;
-  private final Plan plan;
+  private final JobPlan plan;
   private final List<Move> moves = new ArrayList<>();
   private final Set<String> watched = new LinkedHashSet<>();
 
   /** Reads the test, and refuses every mistake in it. */
-  Scenario(Path file, Job job, Setting test) {
+  Scenario(Path file, JobFile job, Setting test) {
     name = file + ": " + test.name();
     script = new Script(job);
-    plan = Plan.withoutSinks(job, script.sources());
+    plan = JobReader.withoutSinks(job, script::standIn).checkedPlan(List.of());
+    script.begin(plan);
     if (!test.isList()) {
       throw test.error("a test is a list of moves, such as - send: [...]");
     }
@@ -44,13 +48,12 @@ final class Scenario {
     if (watched.isEmpty()) {
       throw test.error("this test expects nothing; add expect: {STEP: [ROWS]} to a move");
     }
-    watched.add(Job.REJECTED);
-    if (!watched.contains(Job.LATE)) {
+    watched.add(JobPlan.REJECTED);
+    if (!watched.contains(JobPlan.LATE)) {
       plan.steps().stream()
           .filter(Step::isStateful)
-          .forEach(step -> watched.add(Job.lateOf(step.name())));
+          .forEach(step -> watched.add(JobPlan.lateOf(step.name())));
     }
-    plan.check(List.of());
   }
 
   String name() {
@@ -59,31 +62,38 @@ final class Scenario {
 
   /** Runs the test, once. Returns the lines of its differences, or none if it passed. */
   List<String> run() {
-    try (Recording recording = Recording.open()) {
+    RowsByMove rows = new RowsByMove();
+    try (Listeners listeners = new Listeners()) {
       // These checks are for a pipeline's code, and would encode every row at every stage.
       Pipeline pipeline =
           Pipeline.create(
               PipelineOptionsFactory.fromArgs(
                       "--enforceImmutability=false", "--enforceEncodability=false")
                   .create());
-      recording.follow(pipeline.apply("test.script", script.finish()));
+      listeners.add("test.moves", pipeline.apply("test.script", script.finish()), rows::begin);
       JobPipeline job = new JobPipeline(plan, pipeline);
-      watched.forEach(stream -> recording.watch(stream, job.stream(stream)));
+      for (String stream : watched) {
+        Flow flow = job.stream(stream);
+        String name = "test.watch." + stream;
+        if (flow.isRevised()) {
+          listeners.add(name, flow.panes().batches(), batch -> rows.addPanes(stream, batch));
+        } else {
+          listeners.add(name, flow.finals().batches(), batch -> rows.addRows(stream, batch));
+        }
+      }
       pipeline.run().waitUntilFinish();
-      return differences(recording);
+      return differences(rows);
     }
   }
 
-  private List<String> differences(Recording recording) {
+  private List<String> differences(RowsByMove rows) {
     List<String> lines = new ArrayList<>();
     for (int index = 0; index < moves.size(); index++) {
       Move move = moves.get(index);
       for (String stream : watched) {
         List<String> differences =
             Comparison.differences(
-                move.expected.getOrDefault(stream, List.of()),
-                recording.rowsOf(index, stream),
-                plan.job().zone());
+                move.expected.getOrDefault(stream, List.of()), rows.of(index, stream), plan.zone());
         if (!differences.isEmpty()) {
           lines.add(
               "%s: after this %s, %s differs (- expected, + came):"
@@ -120,7 +130,7 @@ final class Scenario {
   }
 
   private List<ExpectedRow> readRows(Setting rows) {
-    Set<String> streams = plan.streams().keySet();
+    Set<String> streams = plan.streamNames();
     if (!streams.contains(rows.name())) {
       throw rows.error(
           "\""
@@ -128,6 +138,6 @@ final class Scenario {
               + "\" is not a step or a stream; "
               + Spelling.suggest(rows.name(), streams));
     }
-    return rows.list().stream().map(row -> new ExpectedRow(row, plan.job().zone())).toList();
+    return rows.list().stream().map(row -> new ExpectedRow(row, plan.zone())).toList();
   }
 }

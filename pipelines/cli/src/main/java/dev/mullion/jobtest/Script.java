@@ -3,18 +3,15 @@ package dev.mullion.jobtest;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.job.Spelling;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.Plan;
-import dev.mullion.plan.PlannedSource;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.event.Timing;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.testing.TestStream;
@@ -27,7 +24,7 @@ final class Script {
   /** What a move can do. */
   static final List<String> ACTIONS = List.of("send", "watermark", "wait", "clock", "end");
 
-  private final Job job;
+  private final JobFile job;
   private final Timeline timeline = new Timeline();
   private final Timeline.Track<Integer> control =
       timeline.addTrack(VarIntCoder.of(), script -> script.addElements(0));
@@ -41,28 +38,27 @@ final class Script {
   private int moves;
   private boolean ended;
 
-  Script(Job job) {
+  Script(JobFile job) {
     this.job = job;
-    // A real source touches nothing until it is checked or read, and alone knows its timing.
-    Plan plan = Plan.withoutSinks(job, Map.of());
-    boolean joins = plan.steps().stream().anyMatch(step -> step.inputs().size() > 1);
-    for (PlannedSource real : plan.sources()) {
-      var context =
-          new SourceContext(real.name(), sources.size(), job.zone(), job.parameters().redactor());
-      Settings settings = Objects.requireNonNull(job.sources().get(real.name()));
-      Timing timing = joins ? real.source().timing() : promptly(real.source().timing());
-      sources.put(real.name(), new ScriptedSource(settings, context, timing, timeline));
-    }
+  }
+
+  /** The scripted source for a real one, which has touched nothing and alone knows its timing. */
+  Source standIn(Source real, Settings settings, SourceContext context) {
+    ScriptedSource source = new ScriptedSource(settings, context, real.timing(), timeline);
+    sources.put(context.name(), source);
+    return source;
   }
 
   /**
    * A replay's events wait for the watermark to pass the one they saw, so that racing workers get
    * one answer. Nothing races in a test, where that would only put a correction off to a later
-   * move. The runner's watermark gives the same rows at once, except in a join, where it is the
-   * lower of two.
+   * move. The runner's watermark gives the same rows at once, except in a step with several inputs,
+   * where it is the lowest of theirs. Call this before the first move.
    */
-  private static Timing promptly(Timing timing) {
-    return timing.kind() == Timing.Kind.REPLAY ? Timing.of(Timing.Kind.FINITE) : timing;
+  void begin(JobPlan plan) {
+    if (plan.steps().stream().allMatch(step -> step.inputs().size() == 1)) {
+      sources.values().forEach(ScriptedSource::leaveJudgingToTheRunner);
+    }
   }
 
   /** Adds a move, given the one setting that says what it does. */
@@ -85,10 +81,6 @@ final class Script {
       case "clock" -> setClock(new WallClock(readClock(action), /* isSet= */ true));
       default -> end(action);
     }
-  }
-
-  Map<String, Source> sources() {
-    return Map.copyOf(sources);
   }
 
   /** Each move's index, just before it. Call it once, before the sources are read. */

@@ -19,9 +19,10 @@ import dev.mullion.source.PartOrigins;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
+import dev.mullion.source.SourceTime;
 import dev.mullion.source.generate.GenerateSource;
-import dev.mullion.source.sequence.Chunk;
-import dev.mullion.source.sequence.ChunkOutputs;
+import dev.mullion.source.read.BatchOutputs;
+import dev.mullion.source.read.RecordBatch;
 import dev.mullion.time.BadTimeException;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeField;
@@ -44,10 +45,10 @@ import org.jspecify.annotations.Nullable;
  * settings, so a test covers those too.
  */
 final class ScriptedSource implements Source {
-  private static final Chunk NOTHING = new Chunk(List.of(), List.of());
+  private static final RecordBatch NOTHING = new RecordBatch(List.of(), List.of());
 
   private final SourceContext context;
-  private final Timing timing;
+  private Timing timing;
   private final boolean isReplay;
   private final TimeSetting time;
   private final DeclaredFields declared;
@@ -57,7 +58,7 @@ final class ScriptedSource implements Source {
   private final List<Row> first = new ArrayList<>();
 
   private final Timeline timeline;
-  private final Timeline.Track<Chunk> track;
+  private final Timeline.Track<RecordBatch> track;
 
   /** Null in a batch and on the arrival clock. */
   private final @Nullable WatermarkTracker tracker;
@@ -73,7 +74,7 @@ final class ScriptedSource implements Source {
     this.timeline = timeline;
     this.time =
         settings.has("time")
-            ? TimeSetting.read(settings, context.zone())
+            ? SourceTime.read(settings, context.zone())
             : GenerateSource.readTime(settings, context);
     this.declared = DeclaredFields.read(settings, time.field(), time.zone());
     this.nulls = NullMarks.read(settings);
@@ -81,7 +82,15 @@ final class ScriptedSource implements Source {
         timing.kind() == Timing.Kind.BATCH || isOnArrivalClock()
             ? null
             : new WatermarkTracker(Disorder.read(settings));
-    this.track = timeline.addTrack(Chunk.CODER, script -> script.addElements(stamped(NOTHING)));
+    this.track =
+        timeline.addTrack(RecordBatch.CODER, script -> script.addElements(stamped(NOTHING)));
+  }
+
+  /** Stops stamping a replay's events with the watermark that they saw. */
+  void leaveJudgingToTheRunner() {
+    if (timing.kind() == Timing.Kind.REPLAY) {
+      timing = Timing.of(Timing.Kind.FINITE);
+    }
   }
 
   /**
@@ -89,14 +98,14 @@ final class ScriptedSource implements Source {
    * in time, as though the source then fell silent for long enough.
    */
   void send(List<Setting> events, WallClock clock) {
-    List<Chunk> records = events.stream().map(event -> decode(event, clock)).toList();
+    List<RecordBatch> records = events.stream().map(event -> decode(event, clock)).toList();
     Upcoming next = new Upcoming();
     records.forEach(record -> record.events().forEach(event -> next.add(event.time())));
-    for (Chunk record : records) {
+    for (RecordBatch record : records) {
       emit(
           record.events().isEmpty()
               ? record
-              : new Chunk(List.of(observe(record.events().get(0), next, clock)), List.of()));
+              : new RecordBatch(List.of(observe(record.events().get(0), next, clock)), List.of()));
       if (tracker != null) {
         raiseWatermark(tracker.watermark());
       }
@@ -104,7 +113,7 @@ final class ScriptedSource implements Source {
   }
 
   /** One event, as a batch would give it, or its rejection. */
-  private Chunk decode(Setting event, WallClock clock) {
+  private RecordBatch decode(Setting event, WallClock clock) {
     Row row =
         event.isMapping()
             ? Row.fromMap(YamlValues.fieldsOf(event))
@@ -119,7 +128,7 @@ final class ScriptedSource implements Source {
     try {
       Accepted record = RecordDecoder.accept(marked(read, ownTwins), field, declared);
       long eventTime = field == null ? clock.now() : record.time();
-      return new Chunk(
+      return new RecordBatch(
           List.of(Event.onTime(record.row(), eventTime, record.ordered(position))), List.of());
     } catch (BadTimeException e) {
       return rejection(Rejected.Reason.BAD_TIME, e, row);
@@ -128,9 +137,9 @@ final class ScriptedSource implements Source {
     }
   }
 
-  private Chunk rejection(Rejected.Reason reason, Exception cause, Row row) {
+  private RecordBatch rejection(Rejected.Reason reason, Exception cause, Row row) {
     String origin = origins().describe(0, sent);
-    return new Chunk(
+    return new RecordBatch(
         List.of(),
         List.of(new Rejected(reason, String.valueOf(cause.getMessage()), origin, row.toString())));
   }
@@ -194,7 +203,8 @@ final class ScriptedSource implements Source {
 
   @Override
   public Output read(Pipeline pipeline, String name, Demand demand) {
-    Output output = ChunkOutputs.of(pipeline.apply(name + "/Script", track.finish()), name, timing);
+    Output output =
+        BatchOutputs.of(pipeline.apply(name + "/Script", track.finish()), name + "/Emit", timing);
     // Only now is it known which fields the steps name.
     Set<String> twins = twinsWith(demand.fields());
     if (twins.isEmpty()) {
@@ -233,12 +243,12 @@ final class ScriptedSource implements Source {
         : Event.live(event.value(), eventTime, event.position());
   }
 
-  private void emit(Chunk chunk) {
-    timeline.tick(track, script -> script.addElements(stamped(chunk)));
+  private void emit(RecordBatch batch) {
+    timeline.tick(track, script -> script.addElements(stamped(batch)));
   }
 
-  private TimestampedValue<Chunk> stamped(Chunk chunk) {
-    return TimestampedValue.of(chunk, Instant.ofEpochMilli(watermark));
+  private TimestampedValue<RecordBatch> stamped(RecordBatch batch) {
+    return TimestampedValue.of(batch, Instant.ofEpochMilli(watermark));
   }
 
   private void raiseWatermark(long to) {

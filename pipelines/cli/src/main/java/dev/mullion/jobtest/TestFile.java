@@ -4,7 +4,7 @@ import dev.mullion.job.Parameters;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.job.YamlFile;
-import dev.mullion.plan.Job;
+import dev.mullion.jobfile.JobFile;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class TestFile {
     Map<String, String> environment = texts(settings, "env");
     Parameters parameters =
         new Parameters(texts(settings, "params"), name -> environment.getOrDefault(name, name));
-    Job job = Job.load(jobFile, parameters);
+    JobFile job = JobFile.load(jobFile, parameters);
 
     Setting tests = settings.require("tests");
     if (tests.settings().entries().isEmpty()) {

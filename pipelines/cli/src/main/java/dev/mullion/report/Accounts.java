@@ -31,6 +31,10 @@ final class Accounts {
                 summary.steps().stream().filter(it -> it.rejectedResults() > 0).toList(),
                 it -> line(it.name(), it.rejectedResults())),
             table(
+                List.of("step whose having left results out", "filtered"),
+                summary.steps().stream().filter(it -> it.filteredResults() > 0).toList(),
+                it -> line(it.name(), it.filteredResults())),
+            table(
                 List.of("sink", "written", "rejected", "skipped"),
                 summary.sinks(),
                 it ->

@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.mullion.job.JobException;
-import dev.mullion.job.Settings;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.JobPipeline;
-import dev.mullion.plan.Plan;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSource;
+import dev.mullion.plan.Step;
+import dev.mullion.planner.JobPipeline;
+import dev.mullion.run.Listeners;
 import dev.mullion.run.RunObserver;
 import dev.mullion.run.Summary;
-import dev.mullion.step.Step;
-import dev.mullion.time.Disorder;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.beam.sdk.metrics.MetricResults;
 
@@ -37,18 +34,18 @@ public final class Report implements RunObserver {
   private static final int SAMPLE_ROWS = 10;
 
   private final Path file;
-  private final Plan plan;
+  private final JobPlan plan;
   private final Cells cells;
   private final Html html = new Html();
   private final List<String> notes = new ArrayList<>();
-  private final List<Tap> taps = new ArrayList<>();
+  private final Listeners listeners = new Listeners();
   private final Map<String, Lateness> lateness = new LinkedHashMap<>();
   private final List<StepResults> results = new ArrayList<>();
   private final Sample late = new Sample(SAMPLE_ROWS);
   private final Sample rejected = new Sample(SAMPLE_ROWS);
   private Instant nextRefresh = Instant.MIN;
 
-  public Report(Path file, Plan plan) throws IOException {
+  public Report(Path file, JobPlan plan) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new JobException(
           "--report replaces its file again and again, so it cannot be the folder, device or pipe %s; name a file, such as report.html"
@@ -58,7 +55,7 @@ public final class Report implements RunObserver {
     // Through any link, which would otherwise itself be replaced.
     this.file = Files.exists(file) ? file.toRealPath() : file;
     this.plan = plan;
-    this.cells = new Cells(plan.job().zone(), plan.job().parameters().redactor());
+    this.cells = new Cells(plan.zone(), plan.redactor());
   }
 
   @Override
@@ -75,32 +72,33 @@ public final class Report implements RunObserver {
       notes.add("The rows of a job on a cluster stay there, so this report has only their counts.");
       return;
     }
-    for (PlannedSource source : plan.sources()) {
+    JobPlan checked = pipeline.plan();
+    for (PlannedSource source : checked.sources()) {
       if (source.source().lag().isPresent()
           && source.source().timing().kind() != Timing.Kind.BATCH) {
-        Settings settings = Objects.requireNonNull(plan.job().sources().get(source.name()));
-        var spread = new Lateness(Disorder.read(settings));
+        var spread =
+            new Lateness(source.disorderAt().apply(source.source().lag().get().toMillis()));
         lateness.put(source.name(), spread);
-        tap(pipeline, source.name(), spread);
+        listen(pipeline, source.name(), spread);
       }
     }
     List<Step> shown =
-        plan.steps().stream().filter(step -> StepResults.areShown(step, plan)).toList();
+        checked.steps().stream().filter(step -> StepResults.areShown(step, checked)).toList();
     if (shown.size() > MAX_STEPS) {
       notes.add(
           "Results are shown for the last %s of %s steps.".formatted(MAX_STEPS, shown.size()));
     }
     for (Step step : shown.subList(Math.max(0, shown.size() - MAX_STEPS), shown.size())) {
-      var ofStep = new StepResults(step, plan);
+      var ofStep = new StepResults(step, checked);
       results.add(ofStep);
-      tap(pipeline, step.name(), ofStep);
+      listen(pipeline, step.name(), ofStep);
     }
-    tap(pipeline, Job.LATE, late);
-    tap(pipeline, Job.REJECTED, rejected);
+    listen(pipeline, JobPlan.LATE, late);
+    listen(pipeline, JobPlan.REJECTED, rejected);
   }
 
-  private void tap(JobPipeline pipeline, String stream, Gatherer gatherer) {
-    taps.add(Tap.on(pipeline.stream(stream).finals(), stream + ".report", gatherer));
+  private void listen(JobPipeline pipeline, String stream, Gatherer gatherer) {
+    listeners.add(stream + ".report", pipeline.stream(stream).finals().batches(), gatherer::add);
   }
 
   @Override
@@ -113,7 +111,7 @@ public final class Report implements RunObserver {
 
   @Override
   public void ended(Ending ending, Summary summary, Duration elapsed) throws IOException {
-    taps.forEach(Tap::close);
+    listeners.close();
     if (ending != Ending.DONE) {
       notes.add(
           "The run did not reach its end, so the counts may not add up and results may be missing.");
@@ -122,10 +120,10 @@ public final class Report implements RunObserver {
   }
 
   private void write(String status, boolean running, Summary summary) throws IOException {
-    ZoneId zone = plan.job().zone().normalized();
+    ZoneId zone = plan.zone().normalized();
     var page =
         new Page(
-            cells.of(plan.job().name()),
+            cells.of(plan.name()),
             status,
             running,
             cells.of(Instant.now().truncatedTo(ChronoUnit.SECONDS)),

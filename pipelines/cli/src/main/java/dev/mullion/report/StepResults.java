@@ -1,14 +1,12 @@
 package dev.mullion.report;
 
-import dev.mullion.flow.Shape;
-import dev.mullion.plan.Plan;
+import dev.mullion.plan.JobPlan;
+import dev.mullion.plan.Step;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
-import dev.mullion.step.Step;
 import dev.mullion.transforms.event.Event;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** What the report shows of one step: charts of its numbers, and its last rows. */
@@ -21,30 +19,25 @@ final class StepResults implements Gatherer {
   private final Trends trends;
   private final Sample last = new Sample(LAST_ROWS);
 
-  StepResults(Step step, Plan plan) {
+  StepResults(Step step, JobPlan plan) {
     name = step.name();
-    Shape shape = step.shape();
-
     trends =
         new Trends(
-            KeyFields.of(shape.keptKeyFields()),
+            KeyFields.of(step.shape().keyFieldsIn(step.schema())),
             chartedFields(step, plan),
-            shape.windows() != null);
+            step.shape().windows() != null);
   }
 
   /** Whether a step computes something, or is what a sink reads. */
-  static boolean areShown(Step step, Plan plan) {
-    return plan.isRead(step.name())
-        || Objects.requireNonNull(plan.job().steps().get(step.name())).has("compute");
+  static boolean areShown(Step step, JobPlan plan) {
+    return plan.isRead(step.name()) || step.fingerprint().settings().containsKey("compute");
   }
 
   /** Those that the step made come first, since only the first few are charted. */
-  private static List<String> chartedFields(Step step, Plan plan) {
-    Shape shape = step.shape();
-    List<String> inherited =
-        Objects.requireNonNull(plan.streams().get(step.from())).fields().known();
-    return shape.fields().known().stream()
-        .filter(field -> !NOT_RESULTS.contains(field) && !shape.keyFields().contains(field))
+  private static List<String> chartedFields(Step step, JobPlan plan) {
+    List<String> inherited = plan.schemaOf(step.from().get(0)).names();
+    return step.schema().names().stream()
+        .filter(field -> !NOT_RESULTS.contains(field) && !step.shape().keyFields().contains(field))
         .sorted(Comparator.comparing(inherited::contains))
         .toList();
   }

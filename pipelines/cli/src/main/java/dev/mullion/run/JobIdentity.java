@@ -2,7 +2,7 @@ package dev.mullion.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mullion.plan.Job;
+import dev.mullion.plan.JobPlan;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -18,13 +18,13 @@ import java.util.UUID;
  *     --jobName} alone tells the job
  */
 public record JobIdentity(String name, String command) implements Serializable {
-  static JobIdentity of(Job job, BeamOptions beam) {
+  static JobIdentity of(JobPlan job, BeamOptions beam) {
     if (beam.given().contains("jobName")) {
       return new JobIdentity(beam.options().getJobName(), "");
     }
     try {
       StringBuilder command = new StringBuilder(job.file().toFile().getCanonicalPath());
-      new TreeMap<>(job.parameters().given())
+      new TreeMap<>(job.parameters())
           .forEach((name, value) -> command.append('\0').append(name).append('=').append(value));
       return new JobIdentity(job.name(), digest(command.toString()));
     } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.mullion.run;
 
+import dev.mullion.storage.S3Store;
 import dev.mullion.transforms.event.Timing;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.Set;
  *     as {@code window -> {type: fixed, size: 1m}}; a resumed job's must be the same
  * @param givenOptions the names of the Beam options on the command line, which tuning leaves alone
  * @param fresh whether to start anew though there is a checkpoint
+ * @param s3 the store that the job's {@code s3://} paths are in
  */
 public record JobProfile(
     JobIdentity identity,
@@ -20,4 +22,5 @@ public record JobProfile(
     Map<String, String> sources,
     Map<String, Map<String, String>> statefulSteps,
     Set<String> givenOptions,
-    boolean fresh) {}
+    boolean fresh,
+    S3Store s3) {}

@@ -3,11 +3,12 @@ package dev.mullion.run;
 import static java.util.stream.Collectors.toMap;
 
 import dev.mullion.job.RunException;
+import dev.mullion.jobfile.JobReader;
 import dev.mullion.plan.JobHistory.SourceEntry;
-import dev.mullion.plan.JobPipeline;
-import dev.mullion.plan.Plan;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import dev.mullion.plan.RunStart;
+import dev.mullion.planner.JobPipeline;
 import dev.mullion.run.RunObserver.Ending;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
@@ -26,18 +27,20 @@ import org.jspecify.annotations.Nullable;
  * Whichever of the main thread and the shutdown hook comes first decides, under this object's lock.
  */
 public final class JobRun {
+  private final JobReader job;
   private final BeamOptions beam;
   private final RunnerSupport support;
   private final List<RunObserver> observers;
   private final long startNanos = System.nanoTime();
   private final List<PlannedSink> prepared = new ArrayList<>();
-  private Plan plan;
+  private JobPlan plan;
   private @Nullable PipelineResult result;
-  private @Nullable Progress progress;
+  private @Nullable ProgressDisplay progress;
   private boolean ended;
 
-  public JobRun(Plan plan, BeamOptions beam, List<RunObserver> observers) {
-    this.plan = plan;
+  public JobRun(JobReader job, BeamOptions beam, List<RunObserver> observers) {
+    this.job = job;
+    this.plan = job.plan();
     this.beam = beam;
     this.support = beam.support();
     this.observers = List.copyOf(observers);
@@ -76,48 +79,50 @@ public final class JobRun {
     if (support.isCluster(beam.options())) {
       plan.checkForCluster();
     }
-    plan.check(observers.stream().map(RunObserver::output).toList());
+    advanceTo(job.checkedPlan(observers.stream().map(RunObserver::output).toList()));
 
     support.tune(
         beam.options(),
         new JobProfile(
-            JobIdentity.of(plan.job(), beam),
+            JobIdentity.of(plan, beam),
             plan.kind(),
             plan.history().sources().stream().collect(toMap(SourceEntry::name, SourceEntry::input)),
             plan.stateSettings(),
             beam.given(),
-            beam.fresh()));
+            beam.fresh(),
+            plan.s3()));
+  }
+
+  private synchronized void advanceTo(JobPlan later) {
+    plan = later;
   }
 
   /** Returns null if Ctrl-C came first. */
   private @Nullable PipelineResult start() throws IOException {
     Resumption resumption = support.resume();
     if (!(resumption instanceof Resumption.Unread)) {
-      Plan begun =
-          RunStart.of(plan, resumption instanceof Resumption.From from ? from.saved() : null);
-      synchronized (this) {
-        plan = begun;
-      }
+      advanceTo(
+          RunStart.of(plan, resumption instanceof Resumption.From from ? from.saved() : null));
     }
     Pipeline pipeline = Pipeline.create(beam.options());
-    JobPipeline job = new JobPipeline(plan, pipeline);
+    JobPipeline built = new JobPipeline(plan, pipeline);
     synchronized (this) {
       if (ended) {
         return null;
       }
       for (PlannedSink sink : plan.sinks()) {
         prepared.add(sink);
-        job.addSink(sink);
+        built.addSink(sink);
       }
       for (RunObserver observer : observers) {
-        observer.attach(job, support.isCluster(beam.options()));
+        observer.attach(built, support.isCluster(beam.options()));
       }
     }
     support.handOn(plan.history());
     PipelineResult started = support.start(pipeline);
     synchronized (this) {
       result = started;
-      progress = new Progress(plan, started, observers, this::elapsed);
+      progress = new ProgressDisplay(plan, started, observers, this::elapsed);
       progress.start();
     }
     return started;
@@ -222,7 +227,7 @@ public final class JobRun {
     try {
       chore.run();
     } catch (IOException | RuntimeException e) {
-      System.err.println(plan.job().parameters().redactor().scrub("could not " + what + ": " + e));
+      System.err.println(plan.redactor().scrub("could not " + what + ": " + e));
     }
   }
 

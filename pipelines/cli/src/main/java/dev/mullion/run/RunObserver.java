@@ -1,6 +1,6 @@
 package dev.mullion.run;
 
-import dev.mullion.plan.JobPipeline;
+import dev.mullion.planner.JobPipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

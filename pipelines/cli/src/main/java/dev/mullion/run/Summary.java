@@ -1,8 +1,7 @@
 package dev.mullion.run;
 
 import dev.mullion.flow.Count;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.Plan;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +30,7 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
    * @param results the rows that came out; of a window, the final ones
    * @param panes the rows that a window with early panes or corrections emitted on the way
    * @param rejectedResults results that could not be computed, and went to {@code rejected} instead
+   * @param filteredResults results that {@code having} left out
    * @param unmatched the used rows for which a lookup or a join found no match
    */
   public record StepCounts(
@@ -43,6 +43,7 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
       long results,
       long panes,
       long rejectedResults,
+      long filteredResults,
       long unmatched) {}
 
   /**
@@ -54,7 +55,7 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
   public record SinkCounts(String from, String to, long written, long rejected, long skipped) {}
 
   /** Reads {@code plan}'s counters from a run's {@code metrics}. */
-  public static Summary of(Plan plan, MetricResults metrics) {
+  public static Summary of(JobPlan plan, MetricResults metrics) {
     Counters counters = new Counters(new HashMap<>());
     for (MetricResult<Long> counter : metrics.queryMetrics(countersOf(plan)).getCounters()) {
       counters.totals.merge(counter.getName(), counter.getAttempted(), Long::sum);
@@ -63,16 +64,13 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
         plan.sources().stream().map(source -> counters.ofSource(source.name())).toList(),
         plan.steps().stream().map(step -> counters.ofStep(step.name())).toList(),
         plan.sinks().stream()
-            .map(
-                sink ->
-                    counters.ofSink(
-                        sink, plan.job().parameters().redactor().redact(sink.sink().describe())))
+            .map(sink -> counters.ofSink(sink, plan.redactor().redact(sink.sink().describe())))
             .toList());
   }
 
   /** A running Flink job blurs dots and underscores in names, unless it is asked for each. */
-  private static MetricsFilter countersOf(Plan plan) {
-    List<String> owners = new ArrayList<>(plan.streams().keySet());
+  private static MetricsFilter countersOf(JobPlan plan) {
+    List<String> owners = new ArrayList<>(plan.streamNames());
     plan.sinks().forEach(sink -> owners.add(sink.name()));
     MetricsFilter.Builder filter = MetricsFilter.builder();
     for (String owner : owners) {
@@ -95,7 +93,7 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
     return sum(sources, SourceCounts::rejected)
         + sum(steps, step -> step.rejected() + step.rejectedResults())
         // What a sink for rejected rows cannot take has been counted once already.
-        + sum(sinks, sink -> sink.from().equals(Job.REJECTED) ? 0 : sink.rejected());
+        + sum(sinks, sink -> sink.from().equals(JobPlan.REJECTED) ? 0 : sink.rejected());
   }
 
   public long written() {
@@ -133,6 +131,7 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
           get(name, Count.RESULTS),
           get(name, Count.PANES),
           get(name, Count.REJECTED_RESULTS),
+          get(name, Count.FILTERED_RESULTS),
           get(name, Count.UNMATCHED));
     }
   }

@@ -48,6 +48,7 @@ public final class SummaryFile implements RunObserver {
           .put("results", step.results())
           .put("panes", step.panes())
           .put("rejected_results", step.rejectedResults())
+          .put("filtered_results", step.filteredResults())
           .put("unmatched", step.unmatched());
     }
     ArrayNode sinks = json.putArray("sinks");

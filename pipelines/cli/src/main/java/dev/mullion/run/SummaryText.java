@@ -51,6 +51,7 @@ final class SummaryText {
                   + " out"
                   + part(", in ", step.panes(), "panes")
                   + part(", ", step.rejectedResults(), "of them rejected")
+                  + part(", ", step.filteredResults(), "of them filtered by having")
                   + part("; ", step.unmatched(), "unmatched")));
     }
     for (Summary.SinkCounts sink : summary.sinks()) {

@@ -16,7 +16,7 @@ public class SummaryTextTest {
   }
 
   private static String closing(long read, long used) {
-    var step = new Summary.StepCounts("step", read, used, 0, 1, 0, 4, 0, 0, 0);
+    var step = new Summary.StepCounts("step", read, used, 0, 1, 0, 4, 0, 0, 0, 0);
     return SummaryText.closing(
         new Summary(List.of(), List.of(step), List.of()), "Stopped after", Duration.ZERO);
   }

@@ -1,4 +1,4 @@
-/** Reads a job file into a plan. */
+/** Reads a job file into a plan, and gives each mistake its file and line. */
 @NullMarked
 package dev.mullion.jobfile;
 

@@ -18,6 +18,8 @@ public enum Count {
   PANES,
   /** Results of a stateful step that could not be computed, and were rejected in turn. */
   REJECTED_RESULTS,
+  /** Results of a stateful step that its {@code having} left out. */
+  FILTERED_RESULTS,
   /** Used rows for which a lookup or a join found no match. */
   UNMATCHED,
   /** Rows that were handed to a sink, with those that it then rejected. */

@@ -1,6 +1,4 @@
-/**
- * What passes between steps: the shape of their rows when planning, and the streams when running.
- */
+/** What running sources, steps and sinks share: their counters, and the names of rows. */
 @NullMarked
 package dev.mullion.flow;
 

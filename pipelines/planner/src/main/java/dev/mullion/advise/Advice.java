@@ -51,6 +51,17 @@ final class Advice {
     return out.toString();
   }
 
+  Optional<Duration> recommendedLag() {
+    return survey.events == 0
+        ? Optional.empty()
+        : recommendedRow().stream().mapToObj(row -> Duration.ofMillis(table.lag(row))).findFirst();
+  }
+
+  private OptionalInt recommendedRow() {
+    long tolerated = survey.events / TOLERATED_ONE_IN + survey.stragglers();
+    return isShuffled() ? OptionalInt.empty() : table.firstWithAtMost(tolerated);
+  }
+
   private void describeEvents() {
     if (survey.events == 0) {
       out.say("There are no events to measure.");
@@ -102,8 +113,7 @@ final class Advice {
     survey.branches.forEach(branch -> header.add("late in " + branch.step()));
     List<List<String>> rows = new ArrayList<>(List.of(header));
     List<String> remarks = new ArrayList<>(List.of(""));
-    long tolerated = survey.events / TOLERATED_ONE_IN + survey.stragglers();
-    OptionalInt recommended = isShuffled() ? OptionalInt.empty() : table.firstWithAtMost(tolerated);
+    OptionalInt recommended = recommendedRow();
     Optional<Long> own = source.source().lag().map(Duration::toMillis);
     for (int row = 0; row < table.size(); row++) {
       List<String> marks = new ArrayList<>();

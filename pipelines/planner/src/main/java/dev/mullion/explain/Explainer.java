@@ -1,14 +1,12 @@
 package dev.mullion.explain;
 
-import dev.mullion.flow.Explanation;
-import dev.mullion.flow.Explanation.Topic;
+import dev.mullion.explain.Explanation.Topic;
 import dev.mullion.job.Span;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.Plan;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import dev.mullion.plan.PlannedSource;
+import dev.mullion.plan.Step;
 import dev.mullion.source.Source;
-import dev.mullion.step.Step;
 import dev.mullion.transforms.event.Timing;
 import java.util.List;
 import java.util.Locale;
@@ -19,14 +17,14 @@ public final class Explainer {
   private static final int WIDTH = 100;
   private static final String TOPIC = "  %-9s";
 
-  private final Plan plan;
+  private final JobPlan plan;
   private final StringBuilder text = new StringBuilder();
 
-  private Explainer(Plan plan) {
+  private Explainer(JobPlan plan) {
     this.plan = plan;
   }
 
-  public static String explain(Plan plan) {
+  public static String explain(JobPlan plan) {
     Explainer explainer = new Explainer(plan);
     plan.sources().forEach(explainer::source);
     plan.steps().forEach(explainer::step);
@@ -61,9 +59,13 @@ public final class Explainer {
   }
 
   private void step(Step step) {
-    text.append("Step ").append(step.name()).append(", from ").append(step.from()).append('\n');
+    text.append("Step ")
+        .append(step.name())
+        .append(", from ")
+        .append(Sentences.list(step.from()))
+        .append('\n');
     Topic previous = null;
-    for (Explanation.Line line : step.explain().lines()) {
+    for (Explanation.Line line : StepExplainer.explain(step).lines()) {
       String topic = WordUtils.capitalize(line.topic().name().toLowerCase(Locale.ROOT));
       line(line.topic() == previous ? "" : topic, line.text() + lateRows(step, line));
       previous = line.topic();
@@ -78,7 +80,7 @@ public final class Explainer {
         || timing.clock() == Timing.Clock.WALL) {
       return "";
     }
-    List<String> sinks = sinksOf(Job.lateOf(step.name()), Job.LATE);
+    List<String> sinks = sinksOf(JobPlan.lateOf(step.name()), JobPlan.LATE);
     return sinks.isEmpty()
         ? " No sink reads late events, so they are printed to stderr."
         : " Late events go to " + String.join(" and ", sinks) + ".";
@@ -95,7 +97,7 @@ public final class Explainer {
   }
 
   private void rejected() {
-    List<String> sinks = sinksOf(Job.REJECTED);
+    List<String> sinks = sinksOf(JobPlan.REJECTED);
     text.append("Rejected rows\n");
     if (!sinks.isEmpty()) {
       line("Go to", String.join(" and ", sinks) + ".");

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Adds or replaces fields in rows of any layout. Threads may share one. */
-final class Extension implements Serializable {
+public final class Extension implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final List<String> names;
@@ -26,7 +26,7 @@ final class Extension implements Serializable {
     }
   }
 
-  Extension(List<String> names) {
+  public Extension(List<String> names) {
     this.names = List.copyOf(names);
   }
 
@@ -50,7 +50,7 @@ final class Extension implements Serializable {
   }
 
   /** Returns {@code row} with one of {@code values} for each of the names. */
-  Row apply(Row row, @Nullable Object[] values) {
+  public Row apply(Row row, @Nullable Object[] values) {
     Places places = placesIn(row);
     @Nullable Object[] all = row.copyValues(places.after.size());
     for (int i = 0; i < values.length; i++) {

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param value what the operation needs of the row
  * @param kept the row itself, if it can come out again, as a result or as a late event
  */
-record Keyed<T>(Key key, T value, @Nullable Row kept) {
-  Row row() {
+public record Keyed<T>(Key key, T value, @Nullable Row kept) {
+  public Row row() {
     return Objects.requireNonNull(kept);
   }
 
-  /** Savepoints hold this encoding. */
-  static <T> Coder<Keyed<T>> coder(Coder<T> valueCoder) {
+  /** Savepoints hold this encoding, and the name of the coder's class. */
+  public static <T> Coder<Keyed<T>> coder(Coder<T> valueCoder) {
     return new KeyedCoder<>(valueCoder);
   }
 

@@ -8,14 +8,14 @@ import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A stateful step's {@code where}, key and expressions: all that comes before the shuffle. */
-record KeyingStage<T>(
+public record KeyingStage<T>(
     SerializableFunction<Row, Boolean> where,
     KeyFields key,
     SerializableFunction<Row, T> valueOf,
     boolean keepsRow,
     @Nullable EventTime eventTime)
     implements Stage<Row, Keyed<T>> {
-  KeyingStage(
+  public KeyingStage(
       SerializableFunction<Row, Boolean> where,
       KeyFields key,
       SerializableFunction<Row, T> valueOf,
@@ -23,11 +23,11 @@ record KeyingStage<T>(
     this(where, key, valueOf, keepsRow, null);
   }
 
-  KeyingStage<T> seeing(@Nullable EventTime time) {
+  public KeyingStage<T> seeing(@Nullable EventTime time) {
     return new KeyingStage<>(where, key, valueOf, keepsRow, time);
   }
 
-  KeyingStage<T> byValue() {
+  public KeyingStage<T> byValue() {
     return new KeyingStage<>(where, key.byValue(), valueOf, keepsRow, eventTime);
   }
 

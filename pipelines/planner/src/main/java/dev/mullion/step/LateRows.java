@@ -3,7 +3,7 @@ package dev.mullion.step;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.flow.Origins;
-import dev.mullion.row.Layout;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.Late;
 import dev.mullion.transforms.event.Event;
@@ -12,16 +12,14 @@ import java.util.Locale;
 
 /** The rows of the late streams. */
 public final class LateRows {
-  public static final Layout LAYOUT =
-      Layout.of("step", "reason", "event_time", "watermark", "origin", "event");
 
   private LateRows() {}
 
   /** The report that {@code step} did not take {@code row}. */
-  static Event<Row> of(String step, Event<?> event, Late<?> late, Row row, Origins origins) {
+  public static Event<Row> of(String step, Event<?> event, Late<?> late, Row row, Origins origins) {
     Row report =
         Row.of(
-            LAYOUT,
+            JobPlan.LATE_LAYOUT,
             step,
             late.reason().name().toLowerCase(Locale.ROOT),
             Instant.ofEpochMilli(late.eventTime().getMillis()),

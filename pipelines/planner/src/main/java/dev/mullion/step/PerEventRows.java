@@ -15,21 +15,26 @@ import org.jspecify.annotations.Nullable;
  * The rows of {@code trailing} and {@code running}: the event's fields, and then each computed one
  * over each range.
  */
-record PerEventRows<A>(
-    Extension fields, Compute compute, SerializableFunction<A, List<Aggregated>> ranges)
+public record PerEventRows<A>(
+    Extension fields,
+    Compute compute,
+    @Nullable EventTime eventTime,
+    SerializableFunction<A, List<Aggregated>> ranges)
     implements ResultRows<KV<Keyed<Inputs>, A>> {
   @Override
   public Row rowOf(Event<KV<Key, KV<Keyed<Inputs>, A>>> event) {
     KV<Keyed<Inputs>, A> result = event.value().getValue();
     List<Aggregated> answers = ranges.apply(result.getValue());
+    Row row = result.getKey().row();
+    Row seen = eventTime == null || !compute.readsOwnFields() ? row : eventTime.addTo(row, event);
     @Nullable Object[] values = new Object[fields.names().size()];
     for (int range = 0; range < answers.size(); range++) {
-      @Nullable Object[] computed = compute.valuesOf(answers.get(range));
+      @Nullable Object[] computed = compute.valuesOf(answers.get(range), seen);
       for (int i = 0; i < computed.length; i++) {
         values[i * answers.size() + range] = computed[i];
       }
     }
-    return fields.apply(result.getKey().row(), values);
+    return fields.apply(row, values);
   }
 
   @Override

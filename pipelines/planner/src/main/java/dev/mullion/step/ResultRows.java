@@ -9,7 +9,7 @@ import org.apache.beam.sdk.values.KV;
 
 /** Turns the library's results into rows. */
 @FunctionalInterface
-interface ResultRows<O> extends Serializable {
+public interface ResultRows<O> extends Serializable {
   /**
    * Returns the result's row.
    *

@@ -1,6 +1,5 @@
 package dev.mullion.step;
 
-import dev.mullion.flow.Form;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
@@ -8,12 +7,13 @@ import java.util.List;
 import org.apache.beam.sdk.values.KV;
 
 /** What comes after the library's transform in a stateful step. */
-record ResultStage<O, V>(Form<V> form, ResultRows<O> rows) implements Stage<KV<Key, O>, V> {
+public record ResultStage<O, V>(OutputMode<V> mode, ResultRows<O> rows)
+    implements Stage<KV<Key, O>, V> {
   @Override
   public Outcome map(Event<KV<Key, O>> event, List<Event<V>> out) {
     O result = event.value().getValue();
     Row row = rows.rowOf(event);
-    out.add(rows.place(event, form.of(rows.paneOf(result, row))));
+    out.add(rows.place(event, mode.of(rows.paneOf(result, row))));
     return Outcome.USED;
   }
 
@@ -21,7 +21,7 @@ record ResultStage<O, V>(Form<V> form, ResultRows<O> rows) implements Stage<KV<K
   public Row reject(Event<KV<Key, O>> event, List<Event<V>> out) {
     O result = event.value().getValue();
     Row row = rows.withoutComputed(event);
-    V marker = form.dropped(form.of(rows.paneOf(result, row)));
+    V marker = mode.dropped(mode.of(rows.paneOf(result, row)));
     if (marker != null) {
       out.add(rows.place(event, marker));
     }

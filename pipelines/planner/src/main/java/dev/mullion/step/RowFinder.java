@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * numbers match, and a number also matches text that spells it as it was written, so JSON {@code
  * 2.50} finds both {@code 2.5} and the CSV cell {@code 2.50}.
  */
-final class RowFinder implements Serializable {
+public final class RowFinder implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final KeyFields written;

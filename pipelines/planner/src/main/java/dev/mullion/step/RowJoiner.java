@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Adds another row's fields to a row, each with a prefix. Threads may share one. */
-final class RowJoiner implements Serializable {
+public final class RowJoiner implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final String prefix;
@@ -20,12 +20,12 @@ final class RowJoiner implements Serializable {
   private record Unmatched(Layout left, Layout padded) {}
 
   /** Takes the other side's known fields, which are null in a row that has no match. */
-  RowJoiner(String prefix, List<String> rightFields) {
+  public RowJoiner(String prefix, List<String> rightFields) {
     this.prefix = prefix;
     this.unmatched = prefixed(prefix, rightFields);
   }
 
-  Row join(Row left, @Nullable Row right) {
+  public Row join(Row left, @Nullable Row right) {
     if (right == null) {
       Unmatched known = lastUnmatched;
       if (known == null || !known.left.equals(left.layout())) {

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /** Per-event work that evaluates a user's expressions, and so may filter or reject an event. */
-interface Stage<I, O> extends Serializable {
+public interface Stage<I, O> extends Serializable {
   /** What became of an event. */
   enum Outcome {
     USED,

@@ -1,7 +1,6 @@
 package dev.mullion.step;
 
 import dev.mullion.expr.Expression;
-import dev.mullion.flow.Form;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
@@ -10,25 +9,25 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A stateless step's {@code where} and operation, over final rows or over panes. */
-record StatelessStage<V>(
-    Form<V> form, @Nullable Expression where, RowMapper mapper, @Nullable EventTime eventTime)
+public record StatelessStage<V>(
+    OutputMode<V> mode, @Nullable Expression where, RowMapper mapper, @Nullable EventTime eventTime)
     implements Stage<V, V> {
   @Override
   public Outcome map(Event<V> event, List<Event<V>> out) {
-    Row row = form.rowOf(event.value());
+    Row row = mode.rowOf(event.value());
     if (row == null) {
       out.add(event);
       return Outcome.PASSED_ON;
     }
     Row seen = eventTime == null ? row : eventTime.addTo(row, event);
-    if (where != null && !form.isRetraction(event.value()) && !where.test(seen)) {
+    if (where != null && !mode.isRetraction(event.value()) && !where.test(seen)) {
       drop(event, out);
       return Outcome.FILTERED;
     }
     List<Row> rows = mapper.map(row, seen);
     for (int i = 0; i < rows.size(); i++) {
       Position position = mapper.multiplies() ? event.position().then(i) : event.position();
-      V value = form.withRow(event.value(), rows.get(i));
+      V value = mode.withRow(event.value(), rows.get(i));
       out.add(new Event<>(value, event.time(), position, event.watermark()));
     }
     return Outcome.USED;
@@ -37,11 +36,11 @@ record StatelessStage<V>(
   @Override
   public Row reject(Event<V> event, List<Event<V>> out) {
     drop(event, out);
-    return Objects.requireNonNull(form.rowOf(event.value()));
+    return Objects.requireNonNull(mode.rowOf(event.value()));
   }
 
   private void drop(Event<V> event, List<Event<V>> out) {
-    V marker = form.dropped(event.value());
+    V marker = mode.dropped(event.value());
     if (marker != null) {
       out.add(event.withValue(marker));
     }

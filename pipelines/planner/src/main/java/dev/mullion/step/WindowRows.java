@@ -2,7 +2,6 @@ package dev.mullion.step;
 
 import dev.mullion.aggregate.Aggregated;
 import dev.mullion.aggregate.Compute;
-import dev.mullion.expr.Type;
 import dev.mullion.flow.Origins;
 import dev.mullion.row.Key;
 import dev.mullion.row.KeyFields;
@@ -14,9 +13,7 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param countSize the size of a count window, or null for the other types
  */
-record WindowRows(
+public record WindowRows(
     String step,
     Layout layout,
     Compute compute,
@@ -33,24 +30,6 @@ record WindowRows(
     boolean hasPanes,
     Origins origins)
     implements ResultRows<WindowResult<Aggregated>> {
-  static final String START = "window_start";
-  static final List<String> BOUNDS = List.of(START, "window_end");
-
-  /** The fields after the computed ones. */
-  static List<String> closingFields(boolean counts, boolean hasPanes) {
-    return Stream.concat(
-            counts ? Stream.of("complete") : Stream.empty(),
-            hasPanes ? Stream.of("pane", "revision") : Stream.empty())
-        .toList();
-  }
-
-  static Type typeOfClosing(String field) {
-    return switch (field) {
-      case "complete" -> Type.BOOLEAN;
-      case "revision" -> Type.INTEGER;
-      default -> Type.TEXT;
-    };
-  }
 
   @Override
   public Row rowOf(Event<KV<Key, WindowResult<Aggregated>>> event) {

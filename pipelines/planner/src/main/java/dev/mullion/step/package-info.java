@@ -1,4 +1,7 @@
-/** The kinds of step: each reads its settings and maps them to the library's transforms. */
+/**
+ * What steps do to each row, before and after the library's transforms. Savepoints hold the names
+ * of {@code Keyed}'s coder and of {@code TopStep}, so those two stay in this package.
+ */
 @NullMarked
 package dev.mullion.step;
 

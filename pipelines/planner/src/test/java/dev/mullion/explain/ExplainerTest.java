@@ -5,14 +5,27 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.not;
 import static org.hamcrest.Matchers.stringContainsInOrder;
 
-import dev.mullion.plan.Plans;
+import dev.mullion.job.Parameters;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
+import java.nio.file.Path;
 import org.junit.Test;
 
 public class ExplainerTest {
   private static final String COUNT = "compute: {n: count(*)}";
 
   private static String explain(String... steps) {
-    return Explainer.explain(Plans.withSteps(steps)).replaceAll("\\s+", " ");
+    String yaml =
+        """
+        sources:
+          batch: {file: a.csv, time: ts}
+          replay: {file: b.csv, time: ts, replay: true, lag: 5s}
+          live: {generate: {}, lag: 1s}
+        steps: {%s}
+        """
+            .formatted(String.join(", ", steps));
+    JobFile job = JobFile.parse(yaml, Path.of("job.yaml"), Parameters.none());
+    return Explainer.explain(JobReader.of(job).plan()).replaceAll("\\s+", " ");
   }
 
   @Test

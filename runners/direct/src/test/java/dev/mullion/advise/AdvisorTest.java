@@ -12,8 +12,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.cli.Main;
 import dev.mullion.job.Parameters;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
+import dev.mullion.plan.JobPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,8 +69,7 @@ public class AdvisorTest {
   }
 
   private static String advise(Path job, OptionalLong limit) {
-    Plan plan = Plan.of(Job.load(job, Parameters.none()));
-    plan.check(List.of());
+    JobPlan plan = JobReader.of(JobFile.load(job, Parameters.none())).checkedPlan(List.of());
     return new Advisor(plan, limit, NOW).advice();
   }
 

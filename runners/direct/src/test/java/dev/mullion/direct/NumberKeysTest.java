@@ -5,11 +5,12 @@ import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsInAnyOrder;
 
 import dev.mullion.job.Parameters;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.JobPipeline;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.RunStart;
 import dev.mullion.plan.SavedJob;
+import dev.mullion.planner.JobPipeline;
 import dev.mullion.run.Summary;
 import java.io.IOException;
 import java.sql.Connection;
@@ -106,10 +107,12 @@ steps:
     String job =
         COUNTS
             + "  added: {from: in, key: k, window: {type: fixed, size: 1m}, compute: {n: count(*)}}";
-    Plan written =
-        Plan.withoutSinks(Job.parse(job, folder.path("job.yaml"), Parameters.none()), Map.of());
-    written.check(List.of());
-    Plan plan = RunStart.of(written, new SavedJob(0, Set.of("in"), Set.of("w"), null, Map.of()));
+    JobPlan written =
+        JobReader.withoutSinks(
+                JobFile.parse(job, folder.path("job.yaml"), Parameters.none()),
+                (real, settings, context) -> real)
+            .checkedPlan(List.of());
+    JobPlan plan = RunStart.of(written, new SavedJob(0, Set.of("in"), Set.of("w"), null, Map.of()));
     Pipeline pipeline = Pipeline.create();
     new JobPipeline(plan, pipeline);
 

@@ -12,8 +12,8 @@ import static org.hamcrest.Matchers.startsWith;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mullion.cli.Main;
 import dev.mullion.job.Parameters;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
 import dev.mullion.run.RunObserver.Ending;
 import dev.mullion.run.Summary;
 import java.io.IOException;
@@ -99,7 +99,9 @@ public class ReportTest {
   public void reloadsItselfOnlyWhileTheRunGoesOn() throws IOException {
     Path file = root().resolve("report.html");
     var report =
-        new Report(file, Plan.of(Job.load(ReportedRun.write(root(), JOB), Parameters.none())));
+        new Report(
+            file,
+            JobReader.of(JobFile.load(ReportedRun.write(root(), JOB), Parameters.none())).plan());
     var summary =
         new Summary(List.of(new Summary.SourceCounts("orders", 41, 1)), List.of(), List.of());
 

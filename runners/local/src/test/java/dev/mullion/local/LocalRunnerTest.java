@@ -8,10 +8,11 @@ import static org.hamcrest.Matchers.not;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.job.Parameters;
-import dev.mullion.plan.Job;
-import dev.mullion.plan.JobPipeline;
-import dev.mullion.plan.Plan;
+import dev.mullion.jobfile.JobFile;
+import dev.mullion.jobfile.JobReader;
+import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
+import dev.mullion.planner.JobPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,9 +126,11 @@ public class LocalRunnerTest {
   }
 
   private void run(String yaml, Function<Pipeline, PipelineResult> runner) throws IOException {
-    Plan plan =
-        Plan.of(Job.parse(yaml, folder.getRoot().toPath().resolve("job.yaml"), Parameters.none()));
-    plan.check(List.of());
+    JobPlan plan =
+        JobReader.of(
+                JobFile.parse(
+                    yaml, folder.getRoot().toPath().resolve("job.yaml"), Parameters.none()))
+            .checkedPlan(List.of());
     Pipeline pipeline = Pipeline.create();
     JobPipeline job = new JobPipeline(plan, pipeline);
     for (PlannedSink sink : plan.sinks()) {

@@ -1,0 +1,83 @@
+package dev.mullion.jobfile;
+
+import dev.mullion.job.Settings;
+import dev.mullion.plan.JobHistory.SourceEntry;
+import dev.mullion.plan.PlannedSource;
+import dev.mullion.plan.StreamShape;
+import dev.mullion.source.Source;
+import dev.mullion.source.SourceContext;
+import dev.mullion.time.Disorder;
+import dev.mullion.transforms.event.Event;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a job's {@code sources}, while the job is being read. */
+final class SourceDraft {
+  private final JobFile job;
+  private final Settings settings;
+  private final String kind;
+  private final int number;
+  private final IntFunction<Source> maker;
+  private final Source source;
+  private final SourceFields fields = new SourceFields();
+
+  SourceDraft(JobFile job, Settings settings, int number, JobReader.@Nullable StandIn standIn) {
+    var choice = ConnectorChoice.of("source", settings, Connectors.sources());
+    this.job = job;
+    this.settings = settings;
+    this.kind = choice.getKey();
+    this.number = number;
+    this.maker =
+        index -> {
+          var context =
+              new SourceContext(settings.name(), index, job.zone(), job.parameters().redactor());
+          Source real = choice.getValue().apply(settings, context);
+          return standIn == null ? real : standIn.replace(real, settings, context);
+        };
+    this.source = maker.apply(number);
+    fields.declare(source.schema());
+  }
+
+  String name() {
+    return settings.name();
+  }
+
+  Source source() {
+    return source;
+  }
+
+  SourceFields fields() {
+    return fields;
+  }
+
+  StreamDraft stream() {
+    return new StreamDraft(StreamShape.of(List.of(), source.timing()), fields);
+  }
+
+  void readHeader() {
+    source.check(fields.demand()).ifPresent(fields::learn);
+  }
+
+  /** What tells a later run that it has the same source. */
+  SourceEntry entry() {
+    String input =
+        kind.equals("kafka")
+            ? settings.require(kind).settings().find("topic").map(Object::toString).orElse(kind)
+            : kind;
+    return new SourceEntry(name(), job.parameters().redactor().redact(input), Event.MIN_TIME);
+  }
+
+  PlannedSource plan(Set<String> typed) {
+    return new PlannedSource(
+        name(),
+        kind,
+        number,
+        source,
+        fields.schema(typed),
+        fields.demand(),
+        lag -> Disorder.withLag(settings, lag),
+        maker);
+  }
+}
