@@ -3,19 +3,35 @@ package dev.mullion.format;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.row.Values;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe, which
- * marks it as text; text that is a signed number does not, since all of a CSV source's numbers are
- * text.
+ * Rows as CSV.
+ *
+ * @param separator a comma or a tab
+ * @param escapesFormulas whether text that a spreadsheet would run as a formula gets a leading
+ *     apostrophe, which marks it as text. Text that is a signed number does not, since all of a CSV
+ *     source's numbers are text.
  */
-public record CsvLines(char separator, ZoneId zone) implements LineFormat {
+public record CsvLines(char separator, ZoneId zone, boolean escapesFormulas) implements LineFormat {
   private static final Pattern SIGNED_NUMBER =
       Pattern.compile("[+-][0-9.,]*+(?:(?<=[0-9.])[eE][+-]?[0-9]+)?");
+
+  /** A spreadsheet may split on other separators than ours, and so start a cell mid-text. */
+  private static final String NEEDS_QUOTES = "\"\n\r,;\t";
+
+  private static final boolean[] PLAIN_ASCII = new boolean[128];
+
+  static {
+    for (int c = 0; c < PLAIN_ASCII.length; c++) {
+      PLAIN_ASCII[c] = NEEDS_QUOTES.indexOf(c) < 0;
+    }
+  }
 
   @Override
   public String header(Layout layout) {
@@ -23,43 +39,45 @@ public record CsvLines(char separator, ZoneId zone) implements LineFormat {
   }
 
   @Override
-  public String line(Row row) {
-    return join(row.values());
+  public void write(Row row, LineBuffer out) {
+    int start = out.size();
+    for (int i = 0, size = row.layout().size(); i < size; i++) {
+      writeCell(i, row.get(i), out);
+    }
+    endLine(start, out);
   }
 
   /** The line that holds these values. */
   public String join(List<? extends @Nullable Object> values) {
-    StringBuilder line = new StringBuilder(128);
+    LineBuffer line = new LineBuffer();
     for (int i = 0; i < values.size(); i++) {
-      if (i > 0) {
-        line.append(separator);
-      }
-      Object value = values.get(i);
-      if (value != null) {
-        String text = Values.text(value, zone);
-        append(Values.isText(value) && isFormula(text) ? "'" + text : text, line);
-      }
+      writeCell(i, values.get(i), line);
     }
-    // Readers skip an empty line.
-    return line.isEmpty() ? "\"\"" : line.toString();
+    endLine(0, line);
+    return line.toString();
   }
 
-  private void append(String cell, StringBuilder line) {
-    for (int i = 0; i < cell.length(); i++) {
-      char c = cell.charAt(i);
-      // A spreadsheet may split on other separators than ours, and so start a cell mid-text.
-      if (c == separator
-          || c == '"'
-          || c == '\n'
-          || c == '\r'
-          || c == ','
-          || c == ';'
-          || c == '\t') {
-        line.append('"').append(cell.replace("\"", "\"\"")).append('"');
-        return;
+  private void writeCell(int index, @Nullable Object value, LineBuffer out) {
+    if (index > 0) {
+      out.write(separator);
+    }
+    if (value instanceof BigDecimal number) {
+      out.writeNumber(number);
+    } else if (value != null) {
+      String text = Values.text(value, zone);
+      String cell = escapesFormulas && Values.isText(value) && isFormula(text) ? "'" + text : text;
+      if (!out.writeIfAllIn(cell, PLAIN_ASCII)) {
+        boolean quoted = StringUtils.containsAny(cell, NEEDS_QUOTES);
+        out.writeText(quoted ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
       }
     }
-    line.append(cell);
+  }
+
+  /** Readers skip an empty line. */
+  private static void endLine(int start, LineBuffer out) {
+    if (out.size() == start) {
+      out.writeText("\"\"");
+    }
   }
 
   private static boolean isFormula(String text) {

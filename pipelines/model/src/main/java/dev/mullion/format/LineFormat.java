@@ -3,16 +3,13 @@ package dev.mullion.format;
 import dev.mullion.row.Json;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
-import java.io.Serializable;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows as lines of output, without their line ends. Threads may share a format. */
-public interface LineFormat extends Serializable {
+/** Writes rows as lines of UTF-8, without their line ends. */
+public interface LineFormat extends RowEncoding {
   /** The line that must stand above rows of this layout, or null if the format has none. */
   @Nullable String header(Layout layout);
-
-  String line(Row row);
 
   static LineFormat jsonLines(ZoneId zone) {
     return new JsonLines(zone);
@@ -26,8 +23,8 @@ public interface LineFormat extends Serializable {
     }
 
     @Override
-    public String line(Row row) {
-      return Json.text(row, zone);
+    public void write(Row row, LineBuffer out) {
+      out.writeText(Json.text(row, zone));
     }
   }
 }

@@ -95,6 +95,11 @@ public final class Setting {
     return node instanceof ScalarNode scalar && !scalar.isPlain();
   }
 
+  /** Whether this single value, as written, refers to a parameter or to the environment. */
+  public boolean hasReference() {
+    return node instanceof ScalarNode scalar && scalar.getValue().replace("$${", "").contains("${");
+  }
+
   /** Whether this is the single value {@code word}. */
   public boolean is(String word) {
     return node instanceof ScalarNode && !isEmpty() && text().equals(word);

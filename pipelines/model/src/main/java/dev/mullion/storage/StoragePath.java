@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A file or folder on a disk or in S3, which means the same on every machine of a job.
@@ -82,6 +83,19 @@ public record StoragePath(String spec) implements Serializable {
   /** Writes the file anew. An object appears, whole, only when the stream is closed. */
   public OutputStream create() throws IOException {
     return isObject() ? ObjectStorage.create(this) : Files.newOutputStream(toPath());
+  }
+
+  public boolean exists() throws IOException {
+    return isObject() ? ObjectStorage.find(this).isPresent() : Files.exists(toPath());
+  }
+
+  /** Removes the file, if it exists. */
+  public void delete() throws IOException {
+    if (isObject()) {
+      ObjectStorage.delete(List.of(this));
+    } else {
+      Files.deleteIfExists(toPath());
+    }
   }
 
   /** The path as a user would write it. */

@@ -6,11 +6,14 @@ import dev.mullion.row.Layout;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import org.junit.Test;
 
 public class CsvLinesTest {
-  private final CsvLines csv = new CsvLines(',', ZoneId.of("Europe/Paris"));
+  private final CsvLines csv = new CsvLines(',', ZoneId.of("Europe/Paris"), true);
 
   @Test
   public void quotesOnlyWhereNeeded() {
@@ -30,6 +33,23 @@ public class CsvLinesTest {
   public void negativeNumbersStayNumbers() {
     assertEquals(
         "-1200,-2.5,-1e-3,\"-1,25\"", line(new BigDecimal("-1.2e3"), "-2.5", "-1e-3", "-1,25"));
+  }
+
+  @Test
+  public void formulasCanBeLeftAsTheyAre() {
+    assertEquals(
+        "=1+1,@x,\"-a,b\"",
+        new CsvLines(',', ZoneOffset.UTC, false).join(List.of("=1+1", "@x", "-a,b")));
+  }
+
+  @Test
+  public void numbersAreWrittenAsTheirPlainText() {
+    Random random = new Random(1);
+    for (int i = 0; i < 20_000; i++) {
+      BigDecimal number =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(30) - 4);
+      assertEquals("é," + number.toPlainString(), line("é", number));
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.mullion.sink.console;
 
+import dev.mullion.format.LineBuffer;
 import dev.mullion.format.LineFormat;
 import dev.mullion.job.ScratchFolder;
 import dev.mullion.job.Setting;
@@ -9,12 +10,13 @@ import dev.mullion.sink.Feed;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.Sink;
 import dev.mullion.sink.SinkContext;
-import dev.mullion.sink.spool.Line;
 import dev.mullion.sink.spool.Spool;
+import dev.mullion.sink.spool.SpooledRow;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,7 +82,7 @@ public final class ConsoleSink implements Sink {
           .batches()
           .apply(name + "/Print", ParDo.of(new PrintFn(format, KeyFields.of(feed.keyFields()))));
     } else {
-      spool().collect(results, name, format, feed.keyFields());
+      spool().collect(results, name, format, feed.keyFields(), result -> SpooledRow.UNPARTITIONED);
     }
   }
 
@@ -90,16 +92,16 @@ public final class ConsoleSink implements Sink {
       return;
     }
     Printer printer = new Printer(format);
-    List<Line> page = new ArrayList<>();
+    List<SpooledRow> page = new ArrayList<>();
     spool()
         .read(
             new Spool.Receiver() {
               private long bytes;
 
               @Override
-              public void accept(Line line) {
+              public void accept(SpooledRow line) throws IOException {
                 page.add(line);
-                bytes += line.text().length + 1L;
+                bytes += line.length() + 1L;
                 if (bytes >= PAGE_BYTES) {
                   printer.print(page);
                   page.clear();
@@ -138,10 +140,14 @@ public final class ConsoleSink implements Sink {
     }
 
     @ProcessElement
-    public void process(@Element List<Event<Result>> batch) {
-      PRINTERS
-          .computeIfAbsent(format, Printer::new)
-          .print(batch.stream().map(event -> Line.of(event, keyFields, format)).sorted().toList());
+    public void process(@Element List<Event<Result>> batch) throws IOException {
+      LineBuffer buffer = new LineBuffer();
+      List<SpooledRow> page = new ArrayList<>();
+      for (Event<Result> event : batch) {
+        page.add(SpooledRow.of(event, SpooledRow.UNPARTITIONED, keyFields, format, buffer));
+      }
+      Collections.sort(page);
+      PRINTERS.computeIfAbsent(format, Printer::new).print(page);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.sink.console;
 
+import dev.mullion.format.LineBuffer;
 import dev.mullion.format.LineFormat;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
@@ -12,7 +13,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A row's cells between tabs, for a {@link Table} to align. No cell can steer the terminal. */
+/**
+ * A row's cells between tabs, for a {@link AlignedTable} to align. No cell can steer the terminal.
+ */
 record TableCells(ZoneId zone) implements LineFormat {
   static final String BETWEEN_CELLS = "\t";
 
@@ -25,8 +28,8 @@ record TableCells(ZoneId zone) implements LineFormat {
   }
 
   @Override
-  public String line(Row row) {
-    return join(row.values());
+  public void write(Row row, LineBuffer out) {
+    out.writeText(join(row.values()));
   }
 
   private String join(List<? extends @Nullable Object> values) {

@@ -18,9 +18,9 @@ final class BatchSender implements AutoCloseable {
   private static final int PARTS_BEFORE_GROWING = 16;
 
   private final Delivery delivery;
-  private final Courier courier;
+  private final RetryingWriter writer;
   private final @Nullable Undeliverable undeliverable;
-  private final Blame blame;
+  private final RefusalJudge judge;
   private List<Event<Result>> batch = new ArrayList<>();
 
   /** Kept between batches, since a limit on size stays and each refusal may cost a request. */
@@ -31,9 +31,9 @@ final class BatchSender implements AutoCloseable {
   /** Without {@code undeliverable}, a refused row fails the job. */
   BatchSender(Delivery delivery, Destination destination, @Nullable Undeliverable undeliverable) {
     this.delivery = delivery;
-    this.courier = new Courier(delivery, destination);
+    this.writer = new RetryingWriter(delivery, destination);
     this.undeliverable = undeliverable;
-    this.blame = new Blame(delivery, courier);
+    this.judge = new RefusalJudge(delivery, writer);
     this.partSize = delivery.batchSize();
   }
 
@@ -46,7 +46,7 @@ final class BatchSender implements AutoCloseable {
         rejected.addAll(flush());
       }
     }
-    courier.preview(batch.subList(0, Math.min(batch.size(), partSize)));
+    writer.preview(batch.subList(0, Math.min(batch.size(), partSize)));
     return rejected;
   }
 
@@ -66,11 +66,11 @@ final class BatchSender implements AutoCloseable {
         Event<Result> result = part.get(i);
         Refusal refusal = refusals.isEmpty() ? null : refusals.get(i);
         if (refusal == null) {
-          blame.taken(result);
+          judge.taken(result);
         } else if (undeliverable == null) {
           throw delivery.failure("", refusal.problem());
         } else if (!sendCut(undeliverable.cutsOf(result))) {
-          blame.refused(undeliverable.keyOf(result), refusal);
+          judge.refused(undeliverable.keyOf(result), refusal);
           refused.add(result);
           rejected.add(undeliverable.reject(result, delivery, refusal));
         }
@@ -84,7 +84,7 @@ final class BatchSender implements AutoCloseable {
         partSize = (int) Math.min(delivery.batchSize(), 2L * partSize);
       }
     }
-    blame.endBatch();
+    judge.endBatch();
     refused.forEach(this::withdraw);
     batch = new ArrayList<>();
     return rejected;
@@ -92,13 +92,13 @@ final class BatchSender implements AutoCloseable {
 
   @Override
   public void close() {
-    courier.close();
+    writer.close();
   }
 
   /** Returns the refused rows by their places, or null if it is not known which they are. */
   private @Nullable Map<Integer, Refusal> send(List<Event<Result>> part) {
     try {
-      courier.run(connection -> connection.send(part));
+      writer.run(connection -> connection.send(part));
       return Map.of();
     } catch (RefusedRowsException e) {
       Map<Integer, Refusal> refusals = e.among(part.size());
@@ -110,7 +110,7 @@ final class BatchSender implements AutoCloseable {
   private boolean sendCut(Iterable<Event<Result>> cuts) {
     for (Event<Result> cut : cuts) {
       if (Map.of().equals(send(List.of(cut)))) {
-        blame.taken(cut);
+        judge.taken(cut);
         return true;
       }
     }
@@ -119,7 +119,7 @@ final class BatchSender implements AutoCloseable {
 
   private void withdraw(Event<Result> result) {
     try {
-      courier.run(connection -> connection.withdraw(result));
+      writer.run(connection -> connection.withdraw(result));
     } catch (RefusedRowsException e) {
       // The earlier pane has to stay, and the rejected row tells of the newer one.
     }

@@ -1,5 +1,6 @@
 package dev.mullion.sink.deliver;
 
+import dev.mullion.job.Causes;
 import dev.mullion.job.Redactor;
 import dev.mullion.job.RunException;
 import dev.mullion.job.Setting;
@@ -10,6 +11,7 @@ import dev.mullion.sink.SinkContext;
 import dev.mullion.transforms.event.EventStream;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
 
@@ -45,14 +47,39 @@ public record Delivery(String label, int batchSize, Duration patience, Redactor 
     // A run that is being prepared holds up the process's end, so Ctrl-C must end the wait.
     Thread hook = new Thread(Thread.currentThread()::interrupt, "mullion-stop-waiting");
     Runtime.getRuntime().addShutdownHook(hook);
-    try (Courier courier = new Courier(this, destination)) {
-      courier.connect();
+    try (RetryingWriter writer = new RetryingWriter(this, destination)) {
+      writer.connect();
     } finally {
       try {
         Runtime.getRuntime().removeShutdownHook(hook);
       } catch (IllegalStateException shuttingDown) {
         // It has run.
       }
+    }
+  }
+
+  /** Work on a destination that needs no connection. It throws as a connection's send does. */
+  public interface Task {
+    void run() throws Exception;
+  }
+
+  /** Runs {@code task} until it succeeds, or else fails the job. */
+  public void retry(Task task) {
+    try (RetryingWriter writer = new RetryingWriter(this, () -> batch -> task.run())) {
+      writer.run(connection -> connection.send(List.of()));
+    } catch (RefusedRowsException e) {
+      throw failure("", String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Runs {@code task} where there is no time to wait, and words a failure as {@link #retry} does.
+   */
+  public void tryOnce(Task task) {
+    try {
+      task.run();
+    } catch (Exception e) {
+      throw failure("", Causes.explain(e));
     }
   }
 

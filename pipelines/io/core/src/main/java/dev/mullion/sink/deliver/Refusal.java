@@ -7,7 +7,7 @@ import java.util.Locale;
  * Why a destination did not take a row.
  *
  * @param certain whether the row is surely at fault. If not, the destination may be one that takes
- *     no row at all, and {@link Blame} decides.
+ *     no row at all, and {@link RefusalJudge} decides.
  */
 public record Refusal(String problem, boolean certain) implements Serializable {
   /** A limit below this is a mistake in the destination's settings. */

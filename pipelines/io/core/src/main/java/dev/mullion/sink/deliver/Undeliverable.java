@@ -49,7 +49,8 @@ public record Undeliverable(String sink, Feed feed, Origins origins, ZoneId zone
         : feed.keyFields().stream().map(row::get).toList();
   }
 
-  Rejected reject(Event<Result> result, Delivery delivery, Refusal refusal) {
+  /** The report of a row that the sink will not get. */
+  public Rejected reject(Event<Result> result, Delivery delivery, Refusal refusal) {
     if (result.value().change() == Result.Change.DROP) {
       // The summary takes the rejected from those handed over, and a dropped pane was not counted.
       Count.WRITTEN.add(sink, 1);

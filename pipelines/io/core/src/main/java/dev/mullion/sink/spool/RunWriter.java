@@ -1,26 +1,22 @@
 package dev.mullion.sink.spool;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-
-import dev.mullion.row.Key;
+import dev.mullion.format.LineBuffer;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Wire;
+import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.Position;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.UUID;
-import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a run: a new file of lines, which a {@link RunReader} gives back in the same order. */
+/** Writes a run: a new file of rows, which a {@link RunReader} gives back in the same order. */
 final class RunWriter implements Closeable {
-  /** Before a line that has the fields of the one before it. */
-  static final int SAME_LAYOUT = 0;
+  /** Before a row that has the fields and the partition of the one before it. */
+  static final int SAME_GROUP = 0;
 
-  static final int NEW_LAYOUT = 1;
+  static final int NEW_GROUP = 1;
 
   /** Tells a whole run from one that was cut short. */
   static final int END = 2;
@@ -29,40 +25,39 @@ final class RunWriter implements Closeable {
 
   private final String name = UUID.randomUUID() + ".run";
   private final OutputStream file;
-
-  /** Coders write single bytes, for each of which a {@code BufferedOutputStream} takes a lock. */
-  private final UnsynchronizedByteArrayOutputStream out =
-      UnsynchronizedByteArrayOutputStream.builder().get();
-
+  private final LineBuffer out = new LineBuffer();
   private @Nullable Layout layout;
+  private String partition = SpooledRow.UNPARTITIONED;
 
-  RunWriter(Path folder) throws IOException {
-    file = Files.newOutputStream(folder.resolve(name), CREATE_NEW);
+  RunWriter(StoragePath folder) throws IOException {
+    file = folder.resolve(name).create();
   }
 
   String name() {
     return name;
   }
 
-  void write(Line line) throws IOException {
-    if (line.layout().equals(layout)) {
-      out.write(SAME_LAYOUT);
+  void write(SpooledRow row) throws IOException {
+    if (row.layout().equals(layout) && row.partition().equals(partition)) {
+      out.write(SAME_GROUP);
     } else {
-      layout = line.layout();
-      out.write(NEW_LAYOUT);
+      layout = row.layout();
+      partition = row.partition();
+      out.write(NEW_GROUP);
+      Wire.writeText(partition, out);
       Wire.writeSigned(layout.size(), out);
       for (String field : layout.names()) {
         Wire.writeText(field, out);
       }
     }
-    Wire.writeSigned(line.time, out);
-    Key.coder().encode(line.key, out);
-    Position.coder().encode(line.position, out);
-    Wire.writeSigned(line.revision, out);
-    Wire.writeBytes(line.text(), out);
+    Wire.writeSigned(row.time, out);
+    Position.coder().encode(row.position, out);
+    Wire.writeSigned(row.revision, out);
+    Wire.writeBytes(row.bytes, out);
+    Wire.writeSigned(row.keyLength, out);
     if (out.size() >= BUFFER_BYTES) {
       out.writeTo(file);
-      out.reset();
+      out.clear();
     }
   }
 

@@ -1,17 +1,21 @@
 package dev.mullion.sink.spool;
 
-import dev.mullion.format.LineFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mullion.format.RowEncoding;
 import dev.mullion.job.RunException;
 import dev.mullion.job.ScratchFolder;
 import dev.mullion.row.KeyFields;
 import dev.mullion.sink.Result;
+import dev.mullion.storage.StoragePath;
+import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +30,9 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.windowing.Never;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.KV;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.joda.time.Duration;
 
 /**
@@ -39,32 +45,44 @@ import org.joda.time.Duration;
  * @param output what the lines are for, in messages
  * @param sorted whether lines come back in their order, rather than in any
  */
-public record Spool(String folder, String output, boolean sorted) implements Serializable {
+public record Spool(StoragePath folder, String output, boolean sorted) implements Serializable {
   private static final String MANIFEST = "manifest";
+  private static final String MARK = "spool";
   private static final int MOST_OPEN_RUNS = 64;
 
   /** Takes lines one by one. */
   public interface Receiver {
-    void accept(Line line) throws IOException;
+    void accept(SpooledRow line) throws IOException;
+  }
+
+  /** Names the part of the output that a row belongs to. Each part's rows come back together. */
+  public interface Partitioner extends Serializable {
+    /** Throws a {@link BadValueException} for a row that has none. */
+    String partitionOf(Event<Result> result);
+  }
+
+  /** Readies a folder in an object store, where only an object can show that a folder is there. */
+  public static void mark(StoragePath folder) throws IOException {
+    folder.resolve(MARK).create().close();
   }
 
   /** A spool that lasts until {@code scratch} is closed. */
   public static Spool in(ScratchFolder scratch, String output, boolean sorted) {
-    return new Spool(scratch.path().toString(), output, sorted);
-  }
-
-  /** Where the launcher may keep a file of its own. */
-  public Path path() {
-    return Path.of(folder);
+    return new Spool(StoragePath.of(scratch.path()), output, sorted);
   }
 
   /** Adds the writing of {@code results} to their pipeline. */
   public void collect(
-      EventStream<Result> results, String name, LineFormat format, List<String> keyFields) {
+      EventStream<Result> results,
+      String name,
+      RowEncoding encoding,
+      List<String> keyFields,
+      Partitioner partitioner) {
     results
         .batches()
         .apply(
-            name + "/WriteRuns", ParDo.of(new WriteRunsFn(this, format, KeyFields.of(keyFields))))
+            name + "/WriteRuns",
+            ParDo.of(new WriteRunsFn(this, encoding, KeyFields.of(keyFields), partitioner)))
         .setCoder(KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of()))
         // Beam refuses to group a stream in the global window under the default trigger, though a
         // replay ends. This one fires once, at that end.
@@ -80,12 +98,11 @@ public record Spool(String folder, String output, boolean sorted) implements Ser
 
   /** Gives {@code receiver} every line. It can be called again. */
   public void read(Receiver receiver) throws IOException {
-    if (!Files.isDirectory(path())) {
+    if (!exists()) {
       throw new RunException(output + ": " + folder + " was removed during the run, with its rows");
     }
-    Path manifest = path().resolve(MANIFEST);
-    Deque<String> runs =
-        new ArrayDeque<>(Files.exists(manifest) ? Files.readAllLines(manifest) : List.of());
+    Deque<String> runs = new ArrayDeque<>(readManifest());
+    int written = runs.size();
     if (!sorted) {
       for (String run : runs) {
         merge(List.of(run), receiver);
@@ -97,46 +114,75 @@ public record Spool(String folder, String output, boolean sorted) implements Ser
       while (group.size() < MOST_OPEN_RUNS && runs.size() >= MOST_OPEN_RUNS) {
         group.add(runs.removeFirst());
       }
-      try (RunWriter merged = new RunWriter(path())) {
+      try (RunWriter merged = new RunWriter(folder)) {
         merge(group, merged::write);
         runs.addLast(merged.name());
       }
       for (String run : group) {
-        Files.delete(path().resolve(run));
+        folder.resolve(run).delete();
       }
     }
-    Files.write(manifest, runs);
+    if (runs.size() < written) {
+      writeManifest(runs);
+    }
     merge(List.copyOf(runs), receiver);
   }
 
+  private boolean exists() throws IOException {
+    return (folder.isObject() ? folder.resolve(MARK) : folder).exists();
+  }
+
+  private List<String> readManifest() throws IOException {
+    try (InputStream in = folder.resolve(MANIFEST).open()) {
+      return new String(in.readAllBytes(), UTF_8).lines().toList();
+    } catch (NoSuchFileException noRows) {
+      return List.of();
+    }
+  }
+
+  private void writeManifest(Iterable<String> runs) throws IOException {
+    // A worker that reaches another store than the launcher must not pass for one that had no rows.
+    if (!exists()) {
+      throw new NoSuchFileException(folder.toString());
+    }
+    try (OutputStream out = folder.resolve(MANIFEST).create()) {
+      out.write(String.join("\n", runs).getBytes(UTF_8));
+    }
+  }
+
   RunException failure(IOException e) {
+    String parent =
+        FilenameUtils.getFullPathNoEndSeparator(StringUtils.stripEnd(folder.toString(), "/"));
     return new RunException(
         e instanceof NoSuchFileException
-            ? "%s: a worker cannot see %s; on a cluster, write to a folder that every machine has at the same path"
-                .formatted(output, path().getParent())
-            : "%s: cannot write in %s: %s".formatted(output, path().getParent(), e.getMessage()),
+            ? "%s: a worker cannot see %s; on a cluster, write to s3://, or to a folder that every machine has at the same path"
+                .formatted(output, parent)
+            : "%s: cannot write in %s: %s".formatted(output, parent, e.getMessage()),
         e);
   }
 
   private void merge(List<String> runs, Receiver receiver) throws IOException {
-    record Head(Line line, RunReader rest) {}
 
     List<RunReader> readers = new ArrayList<>();
     try (Closeable all = () -> IOUtils.close(readers.toArray(RunReader[]::new))) {
-      PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::line));
+      PriorityQueue<RunReader> waiting =
+          new PriorityQueue<>(Comparator.comparing(RunReader::current));
       for (String run : runs) {
-        RunReader reader = new RunReader(path().resolve(run));
+        RunReader reader = new RunReader(folder.resolve(run));
         readers.add(reader);
-        Line first = reader.next();
-        if (first != null) {
-          heads.add(new Head(first, reader));
+        if (reader.advance()) {
+          waiting.add(reader);
         }
       }
-      for (Head head = heads.poll(); head != null; head = heads.poll()) {
-        receiver.accept(head.line());
-        Line next = head.rest().next();
-        if (next != null) {
-          heads.add(new Head(next, head.rest()));
+      for (RunReader first = waiting.poll(); first != null; first = waiting.poll()) {
+        RunReader second = waiting.peek();
+        boolean more;
+        do {
+          receiver.accept(first.current());
+          more = first.advance();
+        } while (more && (second == null || first.current().compareTo(second.current()) <= 0));
+        if (more) {
+          waiting.add(first);
         }
       }
     }
@@ -152,7 +198,7 @@ public record Spool(String folder, String output, boolean sorted) implements Ser
     @ProcessElement
     public void process(@Element KV<String, Iterable<String>> runs) {
       try {
-        Files.write(spool.path().resolve(MANIFEST), runs.getValue());
+        spool.writeManifest(runs.getValue());
       } catch (IOException e) {
         throw spool.failure(e);
       }

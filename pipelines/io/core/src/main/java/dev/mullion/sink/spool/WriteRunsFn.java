@@ -1,11 +1,13 @@
 package dev.mullion.sink.spool;
 
-import dev.mullion.format.LineFormat;
+import dev.mullion.format.LineBuffer;
+import dev.mullion.format.RowEncoding;
+import dev.mullion.job.RunException;
+import dev.mullion.row.BadValueException;
 import dev.mullion.row.KeyFields;
 import dev.mullion.sink.Result;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,19 +20,22 @@ final class WriteRunsFn extends DoFn<List<Event<Result>>, KV<String, String>> {
   private static final long RUN_BYTES = 24 << 20;
 
   /** What the heap holds for a line besides its text. */
-  private static final int LINE_OVERHEAD_BYTES = 200;
+  private static final int LINE_OVERHEAD_BYTES = 120;
 
   private final Spool spool;
-  private final LineFormat format;
+  private final RowEncoding encoding;
+  private final Spool.Partitioner partitioner;
   private final KeyFields keyFields;
 
-  private transient List<Line> lines;
+  private transient List<SpooledRow> lines;
   private transient List<String> runs;
   private transient long heldBytes;
 
-  WriteRunsFn(Spool spool, LineFormat format, KeyFields keyFields) {
+  WriteRunsFn(
+      Spool spool, RowEncoding encoding, KeyFields keyFields, Spool.Partitioner partitioner) {
     this.spool = spool;
-    this.format = format;
+    this.encoding = encoding;
+    this.partitioner = partitioner;
     this.keyFields = keyFields;
   }
 
@@ -42,11 +47,12 @@ final class WriteRunsFn extends DoFn<List<Event<Result>>, KV<String, String>> {
   }
 
   @ProcessElement
-  public void process(@Element List<Event<Result>> batch) {
+  public void process(@Element List<Event<Result>> batch) throws IOException {
+    LineBuffer buffer = new LineBuffer();
     for (Event<Result> event : batch) {
-      Line line = Line.of(event, keyFields, format);
+      SpooledRow line = SpooledRow.of(event, partitionOf(event), keyFields, encoding, buffer);
       lines.add(line);
-      heldBytes += line.text().length + LINE_OVERHEAD_BYTES;
+      heldBytes += line.bytes.length + LINE_OVERHEAD_BYTES;
       if (heldBytes >= RUN_BYTES) {
         writeRun();
       }
@@ -63,12 +69,23 @@ final class WriteRunsFn extends DoFn<List<Event<Result>>, KV<String, String>> {
     }
   }
 
+  private String partitionOf(Event<Result> event) {
+    try {
+      return partitioner.partitionOf(event);
+    } catch (BadValueException e) {
+      throw new RunException(
+          "%s: a row has no partition, since %s; filter such rows out, or use TRY_CAST"
+              .formatted(spool.output(), e.getMessage()),
+          e);
+    }
+  }
+
   private void writeRun() {
     if (spool.sorted()) {
       Collections.sort(lines);
     }
-    try (RunWriter run = new RunWriter(Path.of(spool.folder()))) {
-      for (Line line : lines) {
+    try (RunWriter run = new RunWriter(spool.folder())) {
+      for (SpooledRow line : lines) {
         run.write(line);
       }
       runs.add(run.name());

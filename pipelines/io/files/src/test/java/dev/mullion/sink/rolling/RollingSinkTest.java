@@ -9,7 +9,6 @@ import static org.hamcrest.Matchers.containsString;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.fixtures.SinkDriver;
-import dev.mullion.format.CsvLines;
 import dev.mullion.job.JobException;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
@@ -19,8 +18,7 @@ import dev.mullion.sink.deliver.Destination;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.time.ZoneOffset;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.Rule;
@@ -46,7 +44,7 @@ public class RollingSinkTest {
 
   @Test
   public void aCsvFileGrowsUntilARowHasANewField() throws Exception {
-    Destination.Connection writer = csv(Duration.ofHours(1));
+    Destination.Connection writer = open("format: csv");
     writer.send(List.of(result(1, Row.of(Layout.of("n"), "a"))));
     writer.send(List.of(result(2, Row.of(Layout.of()))));
     writer.send(List.of(result(3, Row.of(Layout.of("m", "n"), "x", "c"))));
@@ -59,8 +57,12 @@ public class RollingSinkTest {
 
   @Test
   public void aFileThatHasHadItsTimeTakesNoMore() throws Exception {
-    Destination.Connection writer = csv(Duration.ofHours(-1));
+    Destination.Connection writer = open("format: csv, roll: 1ms");
     writer.send(List.of(result(1, Row.of(Layout.of("n"), "a"))));
+    Instant full = Instant.now().plusMillis(1);
+    while (!Instant.now().isAfter(full)) {
+      Thread.onSpinWait();
+    }
     writer.send(List.of(result(2, Row.of(Layout.of("n"), "b"))));
     writer.close();
 
@@ -76,10 +78,12 @@ public class RollingSinkTest {
     assertThat(refusal.getMessage(), containsString("a live run writes a folder"));
   }
 
-  private Destination.Connection csv(Duration roll) throws IOException {
-    return new RollingWriter.Folder(
-            folder.getRoot().toString(), "csv", new CsvLines(',', ZoneOffset.UTC), roll, FEED)
-        .open();
+  private Destination.Connection open(String settings) throws Exception {
+    return ((RollingSink) sinkWith(settings)).destination(FEED).open();
+  }
+
+  private Sink sinkWith(String settings) {
+    return SinkDriver.sink(RollingSink::new, "{file: " + folder.getRoot() + ", " + settings + "}");
   }
 
   private static Sink sink(File path) {

@@ -35,7 +35,7 @@ final class Changes {
           .thenComparingLong(result -> result.value().revision());
 
   private final Sql sql;
-  private final Table table;
+  private final ResultTable table;
   private final Feed feed;
   private final Precedence precedence;
   private final IdentifiedRows identified;
@@ -116,32 +116,32 @@ final class Changes {
     Row row = identified.of(result);
     if (feed.sessions()) {
       Session session = feed.ids().sessionOf(result.position());
-      row = with(row, Table.SESSION_KEY, session.key());
-      row = with(row, Table.SESSION_START, number(session.start()));
-      row = with(row, Table.SESSION_END, number(session.end()));
+      row = with(row, ResultTable.SESSION_KEY, session.key());
+      row = with(row, ResultTable.SESSION_START, number(session.start()));
+      row = with(row, ResultTable.SESSION_END, number(session.end()));
     }
-    if (hasPanes() && table.has(Table.RUN)) {
-      row = with(row, Table.RUN, precedence.run().id());
+    if (hasPanes() && table.has(ResultTable.RUN)) {
+      row = with(row, ResultTable.RUN, precedence.run().id());
     }
     if (feed.reports() && !canHold(CutRows.MARK)) {
       // The text that was cut says so too.
       row = without(row, CutRows.MARK);
     }
-    return result.value().partial() ? marked(row) : without(row, Table.PARTIAL);
+    return result.value().partial() ? marked(row) : without(row, ResultTable.PARTIAL);
   }
 
   private Row marked(Row row) throws RefusedRowsException {
-    Optional<String> mark = table.mayAlter() ? Optional.of(Table.PARTIAL) : precedence.mark();
+    Optional<String> mark = table.mayAlter() ? Optional.of(ResultTable.PARTIAL) : precedence.mark();
     if (mark.isEmpty()) {
       throw new RefusedRowsException(
           new Refusal(
               "it is partial, and without a mark it would pass for whole; this login may not alter"
                   + " the table, so add the column "
-                  + Table.PARTIAL
+                  + ResultTable.PARTIAL
                   + " boolean yourself",
               true));
     }
-    boolean hasOwn = row.layout().indexOf(Table.PARTIAL) != Layout.ABSENT;
+    boolean hasOwn = row.layout().indexOf(ResultTable.PARTIAL) != Layout.ABSENT;
     Row shown =
         hasOwn || canHold(Precedence.PARTIAL_FIELD) ? row : without(row, Precedence.PARTIAL_FIELD);
     return with(shown, mark.get(), true);
@@ -169,9 +169,9 @@ final class Changes {
         "DELETE FROM %s AS kept WHERE %s = ? AND %s > ? AND %s < ? AND %s <> ? AND %s"
             .formatted(
                 table.quoted(),
-                table.column(Table.SESSION_KEY),
-                table.column(Table.SESSION_END),
-                table.column(Table.SESSION_START),
+                table.column(ResultTable.SESSION_KEY),
+                table.column(ResultTable.SESSION_END),
+                table.column(ResultTable.SESSION_START),
                 table.column(ID),
                 partial ? precedence.isPartial() : "TRUE"),
         sessions);
@@ -194,9 +194,9 @@ final class Changes {
         "SELECT 1 FROM %s AS kept WHERE %s = ? AND %s <= ? AND %s >= ? AND NOT (%s)"
             .formatted(
                 table.quoted(),
-                table.column(Table.SESSION_KEY),
-                table.column(Table.SESSION_START),
-                table.column(Table.SESSION_END),
+                table.column(ResultTable.SESSION_KEY),
+                table.column(ResultTable.SESSION_START),
+                table.column(ResultTable.SESSION_END),
                 precedence.isPartial());
     List<Event<Result>> apart = new ArrayList<>();
     for (Event<Result> result : partial) {
@@ -231,7 +231,7 @@ final class Changes {
   private String assignments(Collection<String> columns) {
     List<String> all = new ArrayList<>();
     columns.forEach(column -> all.add(column + " = excluded." + column));
-    for (String mark : List.of(Table.PARTIAL, Precedence.PARTIAL_FIELD)) {
+    for (String mark : List.of(ResultTable.PARTIAL, Precedence.PARTIAL_FIELD)) {
       if (table.has(mark)
           && !columns.contains(table.column(mark))
           && precedence.mark().isPresent()) {

@@ -12,7 +12,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** A database and the login for it. */
-record Database(Dialect dialect, Secret url, Map<String, Secret> login) implements Serializable {
+record Database(SqlDialect dialect, Secret url, Map<String, Secret> login) implements Serializable {
   /** This driver logs a URL that it cannot parse, password and all. Held, or the level is lost. */
   private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 

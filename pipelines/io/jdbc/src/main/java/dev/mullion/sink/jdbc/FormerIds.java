@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Gives new ids to the rows that a table got while ids were made of origins alone. Other events may
  * share such an id, so a stored row is taken over only by a result that has the same values.
  */
-record FormerIds(Sql sql, Table table, Feed feed) {
+record FormerIds(Sql sql, ResultTable table, Feed feed) {
   /** A row with its present id, and the id that it had. */
   record Move(String formerId, Row row) {}
 
@@ -56,7 +56,7 @@ record FormerIds(Sql sql, Table table, Feed feed) {
     // Where rows differ in their fields, a value that this one lacks shows another event.
     List<Column> compared =
         table.columns().stream()
-            .filter(column -> !Table.isOwn(column.name()))
+            .filter(column -> !ResultTable.isOwn(column.name()))
             .filter(
                 column ->
                     sources.containsKey(Sql.quote(column.name()))
@@ -76,7 +76,7 @@ record FormerIds(Sql sql, Table table, Feed feed) {
       }
       parameters.add(values);
     }
-    Dialect dialect = sql.dialect();
+    SqlDialect dialect = sql.dialect();
     String same =
         "%s = ? AND (%s) IS NOT DISTINCT FROM (%s)"
             .formatted(

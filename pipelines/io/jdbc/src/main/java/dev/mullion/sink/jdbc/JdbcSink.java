@@ -36,8 +36,8 @@ public final class JdbcSink implements DeliveringSink {
             .settings()
             .only("url", "table", "user", "password", Delivery.RETRY_FOR);
     Setting url = jdbc.require("url", "jdbc:postgresql://localhost/shop");
-    Dialect dialect =
-        Arrays.stream(Dialect.values())
+    SqlDialect dialect =
+        Arrays.stream(SqlDialect.values())
             .filter(known -> url.text().startsWith(known.prefix()))
             .findFirst()
             .orElseThrow(() -> url.error("url must begin with jdbc:postgresql: or jdbc:sqlite:"));
@@ -46,11 +46,11 @@ public final class JdbcSink implements DeliveringSink {
       jdbc.find(key).ifPresent(value -> login.put(key, value.secret()));
     }
     database =
-        new Database(dialect, dialect == Dialect.SQLITE ? fileUrl(url) : url.secret(), login);
+        new Database(dialect, dialect == SqlDialect.SQLITE ? fileUrl(url) : url.secret(), login);
 
     Setting name = jdbc.require("table", "results");
     table = List.of(name.text().split("\\.", -1));
-    if (table.size() > (dialect == Dialect.SQLITE ? 1 : 2) || table.contains("")) {
+    if (table.size() > (dialect == SqlDialect.SQLITE ? 1 : 2) || table.contains("")) {
       throw name.invalid("must be a table's name or, on PostgreSQL, schema.table");
     }
     zone = context.zone();
@@ -61,7 +61,7 @@ public final class JdbcSink implements DeliveringSink {
 
   /** A relative path starts where every other path in a job does. */
   private static Secret fileUrl(Setting url) {
-    String prefix = Dialect.SQLITE.prefix();
+    String prefix = SqlDialect.SQLITE.prefix();
     String file = url.text().substring(prefix.length());
     if (file.isEmpty() || file.startsWith(":") || file.startsWith("file:")) {
       throw url.invalid("must name a file, as in jdbc:sqlite:results.db");
@@ -104,19 +104,19 @@ public final class JdbcSink implements DeliveringSink {
     return new TableWriter.Opener(database, table, zone, feed, run);
   }
 
-  private void beginRun(Table found, Feed feed) throws SQLException {
+  private void beginRun(ResultTable found, Feed feed) throws SQLException {
     run = new Precedence.Run(run.id(), null, found.hasRows());
     if (!found.namesakes().isEmpty()) {
       warn(
           "rows go to %s, and not to %s; drop or rename the one that you do not want"
               .formatted(found.quoted(), String.join(" or ", found.namesakes())));
     }
-    if (feed.panes() != Feed.Panes.SINGLE && !found.has(Table.RUN)) {
+    if (feed.panes() != Feed.Panes.SINGLE && !found.has(ResultTable.RUN)) {
       run = new Precedence.Run(run.id(), found.writtenBeforeNow().orElse(null), run.foundRows());
       if (run.writtenBefore() == null) {
         warn(
             "an earlier run's row stays if its revision is higher; to have it corrected, add the column %s text"
-                .formatted(Table.RUN));
+                .formatted(ResultTable.RUN));
       }
     }
   }
@@ -136,7 +136,7 @@ public final class JdbcSink implements DeliveringSink {
 
   @Override
   public void checkForCluster() {
-    if (database.dialect() == Dialect.SQLITE) {
+    if (database.dialect() == SqlDialect.SQLITE) {
       throw jdbc.error("each worker of a cluster would write its own SQLite file; use PostgreSQL");
     }
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Revisions order the panes of one run only, so another run's row gives way whatever its
  * revision. A partial row gives way to any whole one, and a whole row never to a partial one.
  */
-record Precedence(Table table, Feed feed, Run run) {
+record Precedence(ResultTable table, Feed feed, Run run) {
   /** The field that a partial row has, unless it has its own of that name. */
   static final String PARTIAL_FIELD = "partial";
 
@@ -32,8 +32,8 @@ record Precedence(Table table, Feed feed, Run run) {
    * may use {@code partial}, if none of the job's own fields could be written to that.
    */
   Optional<String> mark() {
-    if (table.has(Table.PARTIAL)) {
-      return Optional.of(Table.PARTIAL);
+    if (table.has(ResultTable.PARTIAL)) {
+      return Optional.of(ResultTable.PARTIAL);
     }
     return !table.mayAlter() && table.has(PARTIAL_FIELD) && !feed.mayHave(PARTIAL_FIELD)
         ? Optional.of(PARTIAL_FIELD)
@@ -55,8 +55,8 @@ record Precedence(Table table, Feed feed, Run run) {
   }
 
   private String isOfAnotherRun() {
-    if (table.has(Table.RUN)) {
-      return "kept.%s IS DISTINCT FROM '%s'".formatted(table.column(Table.RUN), run.id());
+    if (table.has(ResultTable.RUN)) {
+      return "kept.%s IS DISTINCT FROM '%s'".formatted(table.column(ResultTable.RUN), run.id());
     }
     return run.writtenBefore() == null ? "FALSE" : run.writtenBefore();
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Runs statements on one connection. Nothing is left on the server between transactions, since a
  * pooler may give the next one to another.
  */
-record Sql(Connection connection, Dialect dialect, ZoneId zone) {
+record Sql(Connection connection, SqlDialect dialect, ZoneId zone) {
   interface Work {
     void run() throws SQLException, DeliveryException, RefusedRowsException;
   }

@@ -24,7 +24,7 @@ final class TableWriter implements Destination.Connection {
       try {
         connection = database.connect();
         Sql sql = new Sql(connection, database.dialect(), zone);
-        writer = new TableWriter(sql, Table.open(sql, table, feed), this);
+        writer = new TableWriter(sql, ResultTable.open(sql, table, feed), this);
         return writer;
       } catch (SQLException e) {
         throw judged(e, database.dialect());
@@ -40,18 +40,18 @@ final class TableWriter implements Destination.Connection {
   }
 
   private final Sql sql;
-  private final Table table;
+  private final ResultTable table;
   private final Feed feed;
   private final Changes changes;
 
-  private TableWriter(Sql sql, Table table, Opener settings) {
+  private TableWriter(Sql sql, ResultTable table, Opener settings) {
     this.sql = sql;
     this.table = table;
     this.feed = settings.feed().withIds(new ShortIds(settings.feed().ids()));
     this.changes = new Changes(sql, new Precedence(table, feed, settings.run()));
   }
 
-  Table table() {
+  ResultTable table() {
     return table;
   }
 
@@ -86,17 +86,17 @@ final class TableWriter implements Destination.Connection {
       sql.transaction(keep, work);
     } catch (SQLException e) {
       SQLException cause = causeOf(e);
-      Dialect.Fault fault = sql.dialect().faultOf(cause);
+      SqlDialect.Fault fault = sql.dialect().faultOf(cause);
       // The later lines repeat the row, with its run, and a rejected row's id rests on this text.
       String problem = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
       Optional<String> unfilled =
-          fault == Dialect.Fault.NULL ? neverFilled(problem) : Optional.empty();
+          fault == SqlDialect.Fault.NULL ? neverFilled(problem) : Optional.empty();
       if (unfilled.isPresent()) {
         throw DeliveryException.refused(
             "its column \"%s\" may not be null, and \"%s\" has no such field; give the column a default"
                 .formatted(unfilled.get(), feed.from()));
       }
-      if (fault == Dialect.Fault.NULL || fault == Dialect.Fault.ROW) {
+      if (fault == SqlDialect.Fault.NULL || fault == SqlDialect.Fault.ROW) {
         throw new RefusedRowsException(Refusal.ofContent(problem));
       }
       throw judged(e, sql.dialect());
@@ -108,14 +108,14 @@ final class TableWriter implements Destination.Connection {
     return table.columns().stream()
         .filter(column -> column.notNull() && !column.filledIn())
         .map(Catalog.Column::name)
-        .filter(name -> problem.contains(name) && !feed.mayHave(name) && !Table.isOwn(name))
+        .filter(name -> problem.contains(name) && !feed.mayHave(name) && !ResultTable.isOwn(name))
         .findFirst();
   }
 
-  static DeliveryException judged(SQLException failure, Dialect dialect) {
+  static DeliveryException judged(SQLException failure, SqlDialect dialect) {
     SQLException cause = causeOf(failure);
     String problem = String.valueOf(cause.getMessage());
-    return dialect.faultOf(cause) == Dialect.Fault.PASSING
+    return dialect.faultOf(cause) == SqlDialect.Fault.PASSING
         ? DeliveryException.passing(problem)
         : DeliveryException.refused(problem);
   }

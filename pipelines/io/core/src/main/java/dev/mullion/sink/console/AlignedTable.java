@@ -1,9 +1,7 @@
 package dev.mullion.sink.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mullion.row.Layout;
-import dev.mullion.sink.spool.Line;
+import dev.mullion.sink.spool.SpooledRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Aligns lines of {@link TableCells}, a page at a time. Columns only ever widen, and the header is
  * repeated when the fields change.
  */
-final class Table {
+final class AlignedTable {
   /** One long cell should not push every row's other columns off the screen. */
   private static final int WIDEST_COLUMN = 60;
 
@@ -26,17 +24,17 @@ final class Table {
   private int[] widths = {};
   private boolean[] holdsText = {};
 
-  Table(TableCells cells) {
+  AlignedTable(TableCells cells) {
     this.cells = cells;
   }
 
-  String render(List<Line> page) {
+  String render(List<SpooledRow> page) {
     StringBuilder text = new StringBuilder();
     for (int from = 0; from < page.size(); ) {
       Layout fields = page.get(from).layout();
       List<String[]> rows = new ArrayList<>();
       for (; from < page.size() && page.get(from).layout().equals(fields); from++) {
-        rows.add(split(new String(page.get(from).text(), UTF_8)));
+        rows.add(split(page.get(from).text()));
       }
       render(fields, rows, text);
     }

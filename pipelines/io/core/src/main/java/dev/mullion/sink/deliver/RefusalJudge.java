@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * whether the destination takes anything else: another row of the batch, or again a row that it
  * took before.
  */
-final class Blame {
+final class RefusalJudge {
   /** So many refusals in a row are no longer put down to the rows without evidence. */
   private static final int MANY = 10;
 
@@ -20,7 +20,7 @@ final class Blame {
   private static final int MANY_OF_ONE_KEY = 1_000;
 
   private final Delivery delivery;
-  private final Courier courier;
+  private final RetryingWriter writer;
   private @Nullable Event<Result> lastTaken;
   private boolean takenInBatch;
   private @Nullable Refusal lastInBatch;
@@ -30,9 +30,9 @@ final class Blame {
   private @Nullable Object firstKey;
   private boolean severalKeys;
 
-  Blame(Delivery delivery, Courier courier) {
+  RefusalJudge(Delivery delivery, RetryingWriter writer) {
     this.delivery = delivery;
-    this.courier = courier;
+    this.writer = writer;
   }
 
   void taken(Event<Result> result) {
@@ -77,7 +77,7 @@ final class Blame {
   private void rehearse(Refusal refusal) {
     List<Event<Result>> known = lastTaken == null ? List.of() : List.of(lastTaken);
     try {
-      courier.run(connection -> connection.rehearse(known));
+      writer.run(connection -> connection.rehearse(known));
     } catch (RefusedRowsException e) {
       throw delivery.failure(
           known.isEmpty()

@@ -16,7 +16,7 @@ import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one connection, and retries a batch on new ones until the patience runs out. */
-final class Courier implements AutoCloseable {
+final class RetryingWriter implements AutoCloseable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
@@ -29,14 +29,14 @@ final class Courier implements AutoCloseable {
   private Destination.@Nullable Connection connection;
 
   /** Something to do on a connection. */
-  interface Errand {
+  interface Action {
     void run(Destination.Connection connection) throws Exception;
   }
 
-  Courier(Delivery delivery, Destination destination) {
+  RetryingWriter(Delivery delivery, Destination destination) {
     this.delivery = delivery;
     this.destination = destination;
-    this.retries = retrying(Courier::mayPass);
+    this.retries = retrying(RetryingWriter::mayPass);
   }
 
   /** Waits only where the destination says that the fault may pass: at launch, most are typos. */
@@ -60,24 +60,24 @@ final class Courier implements AutoCloseable {
     }
   }
 
-  /** Runs {@code errand} until it succeeds or rows are refused, or else fails the job. */
-  void run(Errand errand) throws RefusedRowsException {
+  /** Runs {@code action} until it succeeds or rows are refused, or else fails the job. */
+  void run(Action action) throws RefusedRowsException {
     try {
-      Failsafe.with(retries).run(() -> attempt(errand));
+      Failsafe.with(retries).run(() -> attempt(action));
     } catch (RuntimeException e) {
       if (causeOf(e) instanceof RefusedRowsException refused) {
         throw refused;
       }
-      throw failure(causeOf(e), Courier::mayPass);
+      throw failure(causeOf(e), RetryingWriter::mayPass);
     }
   }
 
-  private void attempt(Errand errand) throws Exception {
+  private void attempt(Action action) throws Exception {
     try {
       if (connection == null) {
         connection = destination.open();
       }
-      errand.run(connection);
+      action.run(connection);
     } catch (RefusedRowsException e) {
       throw e;
     } catch (Exception e) {
@@ -104,7 +104,7 @@ final class Courier implements AutoCloseable {
         .handleIf((Throwable failure) -> retried.test(failure))
         .withMaxRetries(-1)
         .withBackoff(FIRST_PAUSE, LONGEST_PAUSE)
-        .withDelayFn(Courier::askedPause)
+        .withDelayFn(RetryingWriter::askedPause)
         .withMaxDuration(ObjectUtils.max(delivery.patience(), FIRST_PAUSE.multipliedBy(2)))
         .onRetryScheduled(
             retry -> {

@@ -17,7 +17,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Where PostgreSQL and SQLite differ. */
-enum Dialect {
+enum SqlDialect {
   POSTGRESQL("jdbc:postgresql:", "org.postgresql.Driver") {
     @Override
     Map<String, String> connectionDefaults() {
@@ -157,7 +157,7 @@ enum Dialect {
   private final String prefix;
   private final String driver;
 
-  Dialect(String prefix, String driver) {
+  SqlDialect(String prefix, String driver) {
     this.prefix = prefix;
     this.driver = driver;
   }

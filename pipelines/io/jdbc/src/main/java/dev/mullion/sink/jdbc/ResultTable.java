@@ -24,7 +24,7 @@ import java.util.Set;
  * A table's columns. Rows have no declared types, so a missing column is added when its first value
  * shows the type. Columns that exist are used as they are.
  */
-final class Table {
+final class ResultTable {
   static final String SESSION_KEY = "result_key";
   static final String SESSION_START = "result_start";
   static final String SESSION_END = "result_end";
@@ -41,14 +41,14 @@ final class Table {
   private List<Column> columns = List.of();
   private Layout names = Layout.of();
 
-  private Table(Sql sql, Catalog catalog, Catalog.Entry entry) {
+  private ResultTable(Sql sql, Catalog catalog, Catalog.Entry entry) {
     this.sql = sql;
     this.catalog = catalog;
     this.entry = entry;
   }
 
   /** Creates the table if need be, with the columns whose types are known from the job alone. */
-  static Table open(Sql sql, List<String> name, Feed feed)
+  static ResultTable open(Sql sql, List<String> name, Feed feed)
       throws SQLException, DeliveryException, RefusedRowsException {
     Catalog catalog = sql.dialect().catalog(sql);
     Catalog.Entry sought = catalog.find(name);
@@ -62,7 +62,7 @@ final class Table {
                 "CREATE TABLE IF NOT EXISTS %s (%s text PRIMARY KEY)".formatted(sought.sql(), ID));
           });
     }
-    Table table = new Table(sql, catalog, catalog.find(name));
+    ResultTable table = new ResultTable(sql, catalog, catalog.find(name));
     // A login that may not read the table should learn that at launch.
     sql.execute("SELECT * FROM " + table.quoted() + " LIMIT 0");
     table.refresh();

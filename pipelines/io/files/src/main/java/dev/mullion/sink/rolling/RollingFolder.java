@@ -1,0 +1,35 @@
+package dev.mullion.sink.rolling;
+
+import dev.mullion.row.BadValueException;
+import dev.mullion.sink.Feed;
+import dev.mullion.sink.deliver.Refusal;
+import dev.mullion.sink.file.OutputFormat;
+import dev.mullion.sink.file.Partitioning;
+import dev.mullion.storage.StoragePath;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.UUID;
+
+/**
+ * Where and how a live sink writes.
+ *
+ * @param roll how long a file takes rows after its first
+ */
+record RollingFolder(
+    StoragePath path, OutputFormat format, Partitioning partitioning, Duration roll, Feed feed)
+    implements Serializable {
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'").withZone(ZoneOffset.UTC);
+
+  StoragePath file(String partition, Instant begun, UUID id) {
+    return path.resolve(
+        "%spart-%s-%s.%s".formatted(partition, STAMP.format(begun), id, format.extension()));
+  }
+
+  static Refusal refusalOf(BadValueException inPartition) {
+    return new Refusal("it has no partition, since " + inPartition.getMessage(), true);
+  }
+}
