@@ -55,6 +55,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- Flink SQL runs MATCH_RECOGNIZE on it. -->
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cep</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-files</artifactId>
       <version>${flink.version}</version>
