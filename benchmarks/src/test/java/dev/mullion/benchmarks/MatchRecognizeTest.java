@@ -44,8 +44,10 @@ import org.junit.rules.TemporaryFolder;
  * Holds {@link Match} to Flink SQL's {@code MATCH_RECOGNIZE}, on random patterns and events.
  *
  * <p>The patterns are those on which Flink follows SQL. It has no alternatives or groups, and
- * refuses a pattern that can be empty, ends greedily, or has an option that is reluctant or follows a greedy repeat. Its greedy repeat
- * never gives an event back, so here no later name can take the events of such a repeat. Its reluctant repeat takes more than it must if a second repeat follows, so here none does.
+ * refuses a pattern that can be empty, ends greedily, or has an option that is reluctant or follows
+ * a greedy repeat. Its greedy repeat never gives an event back, so here no later name can take the
+ * events of such a repeat. Its reluctant repeat takes more than it must if a second repeat follows,
+ * so here none does.
  */
 public class MatchRecognizeTest {
   private static final int PATTERNS = 20;
@@ -105,8 +107,7 @@ public class MatchRecognizeTest {
       List<String> definitions = new ArrayList<>();
       for (Part part : parts) {
         counts += " + COUNT(%c.kind) * %d".formatted(part.name(), placeOf(part.name()));
-        definitions.add(
-            "%c AS MOD(%d / %1$c.kind, 2) = 1".formatted(part.name(), part.kinds()));
+        definitions.add("%c AS MOD(%d / %1$c.kind, 2) = 1".formatted(part.name(), part.kinds()));
       }
       return """
           SELECT %d, k, first_ms, last_ms, counts FROM events MATCH_RECOGNIZE (
