@@ -3,10 +3,12 @@ package dev.mullion.jobtest;
 import dev.mullion.flow.MapBatches;
 import dev.mullion.format.CaseTwins;
 import dev.mullion.format.DeclaredFields;
+import dev.mullion.format.LinePattern;
 import dev.mullion.format.NullMarks;
 import dev.mullion.format.RecordDecoder;
 import dev.mullion.format.RecordDecoder.Accepted;
 import dev.mullion.format.RecordParser;
+import dev.mullion.format.UnreadableException;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.row.BadValueException;
@@ -53,6 +55,7 @@ final class ScriptedSource implements Source {
   private final TimeSetting time;
   private final DeclaredFields declared;
   private final @Nullable NullMarks nulls;
+  private final @Nullable RecordParser lineParser;
 
   /** The first events, as they were written. */
   private final List<Row> first = new ArrayList<>();
@@ -78,6 +81,8 @@ final class ScriptedSource implements Source {
             : GenerateSource.readTime(settings, context);
     this.declared = DeclaredFields.read(settings, time.field(), time.zone());
     this.nulls = NullMarks.read(settings);
+    LinePattern pattern = LinePattern.read(settings);
+    this.lineParser = pattern == null ? null : pattern.parser(RecordParser.TEXT_LAYOUT.names());
     this.tracker =
         timing.kind() == Timing.Kind.BATCH || isOnArrivalClock()
             ? null
@@ -119,6 +124,13 @@ final class ScriptedSource implements Source {
             ? Row.fromMap(YamlValues.fieldsOf(event))
             : Row.of(RecordParser.TEXT_LAYOUT, Values.composed(event.text()));
     Position position = Position.of(context.partition(0), ++sent);
+    if (lineParser != null && !event.isMapping()) {
+      try {
+        row = lineParser.parse(Values.composed(event.text()));
+      } catch (UnreadableException e) {
+        return rejection(Rejected.Reason.UNREADABLE, e, row);
+      }
+    }
     if (first.size() < CaseTwins.FIRST_RECORDS) {
       first.add(row);
       ownTwins = twinsWith(List.of());

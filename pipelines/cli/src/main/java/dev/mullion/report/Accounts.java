@@ -8,7 +8,7 @@ import java.util.function.Function;
 final class Accounts {
   private Accounts() {}
 
-  static List<Page.Account> of(Summary summary, Cells cells) {
+  static List<ReportPage.Account> of(Summary summary, CellText cells) {
     return List.of(
             table(
                 List.of("source", "read", "used", "rejected"),
@@ -48,12 +48,12 @@ final class Accounts {
         .toList();
   }
 
-  private static <T> Page.Account table(
-      List<String> columns, List<T> parts, Function<T, Page.Line> line) {
-    return new Page.Account(columns, parts.stream().map(line).toList());
+  private static <T> ReportPage.Account table(
+      List<String> columns, List<T> parts, Function<T, ReportPage.Line> line) {
+    return new ReportPage.Account(columns, parts.stream().map(line).toList());
   }
 
-  private static Page.Line line(String name, Long... counts) {
-    return new Page.Line(name, List.of(counts));
+  private static ReportPage.Line line(String name, Long... counts) {
+    return new ReportPage.Line(name, List.of(counts));
   }
 }

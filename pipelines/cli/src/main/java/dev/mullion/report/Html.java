@@ -11,8 +11,9 @@ import java.util.Properties;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Writes a {@link Page} as one self-contained file. Users' text is only ever in a block of JSON,
- * which the script shows as text; and the page's policy lets no other script run and nothing load.
+ * Writes a {@link ReportPage} as one self-contained file. Users' text is only ever in a block of
+ * JSON, which the script shows as text; and the page's policy lets no other script run and nothing
+ * load.
  */
 final class Html {
   static final int REFRESH_SECONDS = 5;
@@ -53,7 +54,7 @@ final class Html {
                 read(uplot + "LICENSE"), read(uplot + "dist/uPlot.iife.min.js"), read("report.js"));
   }
 
-  String render(Page page) throws IOException {
+  String render(ReportPage page) throws IOException {
     // With no < in it, no text can end the block or open a comment.
     String data = json.writeValueAsString(page).replace("<", "\\u003c");
     String refresh =

@@ -62,7 +62,7 @@ final class Lateness implements Gatherer {
   }
 
   /** The bars, less the empty ones at either end, but always with the one that ends at the lag. */
-  synchronized Page.Spread digest(String source) {
+  synchronized ReportPage.Spread digest(String source) {
     int lagBar = Arrays.binarySearch(edges, disorder.lagMillis());
     int first = 1;
     while (first < lagBar && counts[first] == 0) {
@@ -72,12 +72,13 @@ final class Lateness implements Gatherer {
     while (last > lagBar && counts[last] == 0) {
       last--;
     }
-    List<Page.Bar> bars = new ArrayList<>(List.of(new Page.Bar("in order", counts[0], false)));
+    List<ReportPage.Bar> bars =
+        new ArrayList<>(List.of(new ReportPage.Bar("in order", counts[0], false)));
     for (int i = first; i <= last; i++) {
       String label =
           i < edges.length ? "up to " + Lags.format(edges[i]) : "over " + Lags.format(edges[i - 1]);
-      bars.add(new Page.Bar(label, counts[i], i > lagBar));
+      bars.add(new ReportPage.Bar(label, counts[i], i > lagBar));
     }
-    return new Page.Spread(source, Lags.format(disorder.lagMillis()), bars);
+    return new ReportPage.Spread(source, Lags.format(disorder.lagMillis()), bars);
   }
 }

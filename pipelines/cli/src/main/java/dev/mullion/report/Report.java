@@ -35,7 +35,7 @@ public final class Report implements RunObserver {
 
   private final Path file;
   private final JobPlan plan;
-  private final Cells cells;
+  private final CellText cells;
   private final Html html = new Html();
   private final List<String> notes = new ArrayList<>();
   private final Listeners listeners = new Listeners();
@@ -55,7 +55,7 @@ public final class Report implements RunObserver {
     // Through any link, which would otherwise itself be replaced.
     this.file = Files.exists(file) ? file.toRealPath() : file;
     this.plan = plan;
-    this.cells = new Cells(plan.zone(), plan.redactor());
+    this.cells = new CellText(plan.zone(), plan.redactor());
   }
 
   @Override
@@ -88,8 +88,10 @@ public final class Report implements RunObserver {
       notes.add(
           "Results are shown for the last %s of %s steps.".formatted(MAX_STEPS, shown.size()));
     }
-    for (Step step : shown.subList(Math.max(0, shown.size() - MAX_STEPS), shown.size())) {
-      var ofStep = new StepResults(step, checked);
+    List<Step> last = shown.subList(Math.max(0, shown.size() - MAX_STEPS), shown.size());
+    ChartedFields charted = new ChartedFields(checked, last);
+    for (Step step : last) {
+      var ofStep = new StepResults(step, charted.of(step), checked);
       results.add(ofStep);
       listen(pipeline, step.name(), ofStep);
     }
@@ -122,7 +124,7 @@ public final class Report implements RunObserver {
   private void write(String status, boolean running, Summary summary) throws IOException {
     ZoneId zone = plan.zone().normalized();
     var page =
-        new Page(
+        new ReportPage(
             cells.of(plan.name()),
             status,
             running,

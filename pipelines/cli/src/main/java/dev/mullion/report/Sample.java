@@ -35,11 +35,11 @@ final class Sample implements Gatherer {
     }
   }
 
-  synchronized Page.Rows digest(Cells cells) {
+  synchronized ReportPage.Rows digest(CellText cells) {
     Set<String> names = new LinkedHashSet<>();
     last.forEach(event -> names.addAll(event.value().layout().names()));
     List<String> columns = names.stream().limit(MAX_COLUMNS).toList();
-    return new Page.Rows(
+    return new ReportPage.Rows(
         count,
         columns.stream().map(cells::of).toList(),
         last.stream()

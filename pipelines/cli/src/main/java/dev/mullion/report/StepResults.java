@@ -2,30 +2,26 @@ package dev.mullion.report;
 
 import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.Step;
+import dev.mullion.plan.WindowGeometry.AlignedWindows;
+import dev.mullion.plan.WindowOperation;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.function.LongUnaryOperator;
 
 /** What the report shows of one step: charts of its numbers, and its last rows. */
 final class StepResults implements Gatherer {
   private static final int LAST_ROWS = 8;
-  private static final Set<String> NOT_RESULTS =
-      Set.of("window_start", "window_end", "complete", "pane", "revision", "rank");
 
   private final String name;
   private final Trends trends;
   private final Sample last = new Sample(LAST_ROWS);
 
-  StepResults(Step step, JobPlan plan) {
+  StepResults(Step step, List<String> charted, JobPlan plan) {
     name = step.name();
-    trends =
-        new Trends(
-            KeyFields.of(step.shape().keyFieldsIn(step.schema())),
-            chartedFields(step, plan),
-            step.shape().windows() != null);
+    KeyFields key = KeyFields.of(step.shape().keyFieldsIn(step.schema()));
+    trends = new Trends(key, charted, drawnAt(step, plan), plan.zone());
   }
 
   /** Whether a step computes something, or is what a sink reads. */
@@ -33,13 +29,22 @@ final class StepResults implements Gatherer {
     return plan.isRead(step.name()) || step.fingerprint().settings().containsKey("compute");
   }
 
-  /** Those that the step made come first, since only the first few are charted. */
-  private static List<String> chartedFields(Step step, JobPlan plan) {
-    List<String> inherited = plan.schemaOf(step.from().get(0)).names();
-    return step.schema().names().stream()
-        .filter(field -> !NOT_RESULTS.contains(field) && !step.shape().keyFields().contains(field))
-        .sorted(Comparator.comparing(inherited::contains))
-        .toList();
+  /**
+   * A row of windows that follow one another is drawn at its window's start, so that a day's value
+   * is at that day. Any other is drawn at its own time, which for a window is its last instant.
+   */
+  private static LongUnaryOperator drawnAt(Step step, JobPlan plan) {
+    if (step.operation() instanceof WindowOperation window) {
+      return window.geometry() instanceof AlignedWindows aligned && !aligned.overlaps()
+          ? time -> window.windowsOf(time, 1).get(0).getStartMillis()
+          : LongUnaryOperator.identity();
+    }
+    return plan.steps().stream()
+        .filter(before -> before.name().equals(step.from().get(0)))
+        .filter(before -> step.shape().windows() != null && !step.inProcessingTime())
+        .findFirst()
+        .map(before -> drawnAt(before, plan))
+        .orElse(LongUnaryOperator.identity());
   }
 
   @Override
@@ -48,7 +53,7 @@ final class StepResults implements Gatherer {
     last.add(batch);
   }
 
-  Page.Results digest(Cells cells) {
-    return new Page.Results(name, trends.digest(cells), last.digest(cells));
+  ReportPage.Results digest(CellText cells) {
+    return new ReportPage.Results(name, trends.digest(cells), last.digest(cells));
   }
 }

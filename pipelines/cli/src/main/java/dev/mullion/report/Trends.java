@@ -7,6 +7,11 @@ import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When a key has too many points, time is cut more coarsely for all, and each cut keeps its
  * highest value, so that no spike is lost. When there are too many keys, the lighter half is
- * forgotten. A key's weight is the total size of its values in the first numeric field.
+ * forgotten. A key's weight is the total of its values in the first numeric field.
  */
 final class Trends implements Gatherer {
   static final int MAX_FIELDS = 6;
@@ -56,7 +62,8 @@ final class Trends implements Gatherer {
 
   private final KeyFields key;
   private final List<Field> fields;
-  private final long shift;
+  private final LongUnaryOperator drawnAt;
+  private final ZoneId zone;
   private final Map<Key, Series> byKey = new HashMap<>();
   private long width = WIDTHS[0];
   private boolean keysForgotten;
@@ -78,12 +85,14 @@ final class Trends implements Gatherer {
   /**
    * Follows the first {@link #MAX_FIELDS} of {@code fields}.
    *
-   * @param windowed whether to plot a row at its window's end, which is 1 ms after its time
+   * @param drawnAt where on the axis a row of a given event time goes
+   * @param zone whose hours and days the cuts follow
    */
-  Trends(KeyFields key, List<String> fields, boolean windowed) {
+  Trends(KeyFields key, List<String> fields, LongUnaryOperator drawnAt, ZoneId zone) {
     this.key = key;
     this.fields = fields.stream().limit(MAX_FIELDS).map(Field::named).toList();
-    this.shift = windowed ? 1 : 0;
+    this.drawnAt = drawnAt;
+    this.zone = zone;
   }
 
   @Override
@@ -91,7 +100,7 @@ final class Trends implements Gatherer {
     for (Event<Row> event : batch) {
       // The global window's row lies at the end of time, where no axis reaches.
       if (event.time() < Event.MAX_TIME - 1) {
-        add(event.value(), event.time() + shift);
+        add(event.value(), drawnAt.applyAsLong(event.time()));
       }
     }
   }
@@ -102,7 +111,7 @@ final class Trends implements Gatherer {
     for (int i = 0; i < values.length; i++) {
       double value = fields.get(i).get(row) instanceof BigDecimal n ? n.doubleValue() : Double.NaN;
       values[i] = Double.isFinite(value) ? value : Double.NaN;
-      weight = Double.isNaN(weight) ? Math.abs(values[i]) : weight;
+      weight = Double.isNaN(weight) ? values[i] : weight;
     }
     if (Double.isNaN(weight)) {
       return;
@@ -124,7 +133,15 @@ final class Trends implements Gatherer {
   }
 
   private long cutOf(long time) {
-    return time - Math.floorMod(time, width);
+    if (width == 1) {
+      return time;
+    }
+    ZoneOffset offset = zone.getRules().getOffset(Instant.ofEpochMilli(time));
+    long local = time + offset.getTotalSeconds() * 1_000L;
+    Instant cut = Instant.ofEpochMilli(local - Math.floorMod(local, width));
+    return ZonedDateTime.ofLocal(LocalDateTime.ofInstant(cut, ZoneOffset.UTC), zone, offset)
+        .toInstant()
+        .toEpochMilli();
   }
 
   /** Each width is a multiple of the one before, so the old cuts merge without splitting. */
@@ -141,14 +158,14 @@ final class Trends implements Gatherer {
     return byKey.entrySet().stream().sorted(HEAVIEST_FIRST).limit(limit).toList();
   }
 
-  synchronized Page.Charts digest(Cells cells) {
+  synchronized ReportPage.Charts digest(CellText cells) {
     // In key order, so that a key keeps its colour when the ranking changes.
     List<Map.Entry<Key, Series>> top =
         heaviest(SHOWN_KEYS).stream().sorted(Map.Entry.comparingByKey()).toList();
     TreeSet<Long> times = new TreeSet<>();
     top.forEach(entry -> times.addAll(entry.getValue().points.keySet()));
 
-    List<Page.Chart> charts = new ArrayList<>();
+    List<ReportPage.Chart> charts = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       List<List<@Nullable Double>> lines = new ArrayList<>();
       boolean anyNumber = false;
@@ -163,11 +180,11 @@ final class Trends implements Gatherer {
         lines.add(line);
       }
       if (anyNumber) {
-        charts.add(new Page.Chart(cells.of(fields.get(i).name()), lines));
+        charts.add(new ReportPage.Chart(cells.of(fields.get(i).name()), lines));
       }
     }
     List<String> labels = top.stream().map(entry -> cells.of(label(entry.getKey()))).toList();
-    return new Page.Charts(
+    return new ReportPage.Charts(
         charts.isEmpty() ? "" : caption(charts.get(0).field()), labels, List.copyOf(times), charts);
   }
 

@@ -76,6 +76,30 @@ public class TestCommandTest {
   }
 
   @Test
+  public void aStepWithTwoSourcesWaitsForTheLowerWatermark() throws IOException {
+    String job =
+        """
+        sources:
+          web: {file: web.csv, time: ts, replay: true, lag: 0s}
+          app: {kafka: {brokers: absent:9092, topic: app}, time: at, lag: 0s}
+        steps:
+          all: {from: [web, app], window: {type: fixed, size: 1m}, compute: {total: sum(n)}}
+        """;
+    String test =
+        """
+        tests:
+          both:
+            - send: {web: [{ts: 2024-01-01 09:00:05, n: 1}], app: [{at: 2024-01-01 09:00:30, n: 2}]}
+            - watermark: {app: 2024-01-01 09:05}
+            - send: {app: [{at: 2024-01-01 09:00:40, n: 4}]}
+            - watermark: {web: 2024-01-01 09:01}
+              expect: {all: [{total: 7}]}
+        """;
+
+    assertThat(run(0, job, test), containsString("1 passed, 0 failed"));
+  }
+
+  @Test
   public void aWrongValueIsShownBesideTheRowThatCame() throws IOException {
     assertThat(
         run(1, TOTALS, STRAGGLER.replace("total: 7", "total: 8")),

@@ -22,7 +22,8 @@ public class SampleTest {
       Row row = Row.of(Layout.of("time", "text"), Integer.toString(time), "x".repeat(1_000));
       sample.add(List.of(Event.onTime(row, time, Position.NONE)));
     }
-    Page.Rows rows = sample.digest(new Cells(ZoneOffset.UTC, Parameters.none().redactor()));
+    ReportPage.Rows rows =
+        sample.digest(new CellText(ZoneOffset.UTC, Parameters.none().redactor()));
     assertThat(rows.total(), is(100L));
     assertThat(rows.rows().stream().map(row -> row.get(0)).toList(), contains("98", "99"));
     assertThat(rows.rows().get(0).get(1), is("x".repeat(300) + "..."));

@@ -48,6 +48,11 @@ interface Fields {
     return Field.named(field).indexIn(Layout.of(known())) != Layout.ABSENT;
   }
 
+  /** Whether a row may have {@code field}. This may read an input, so it waits for the headers. */
+  default boolean mayHave(String field) {
+    return hasMore() || surelyHas(field);
+  }
+
   /** These fields with {@code added}, in order, beside them or in their place. */
   default Fields plus(Map<String, Type> added) {
     FieldTypes before = this::typeOf;
@@ -131,6 +136,11 @@ interface Fields {
         throw Exact.unknown(field, at, "the step before", known());
       }
       base.require(field, at);
+    }
+
+    @Override
+    public boolean mayHave(String field) {
+      return surelyHas(field) || base.mayHave(field);
     }
 
     @Override

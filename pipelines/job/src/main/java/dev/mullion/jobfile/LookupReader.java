@@ -16,7 +16,7 @@ final class LookupReader {
     Settings lookup = step.own().only("table", "key");
     Setting name = lookup.require("table", "users");
     FileTable table = step.job().tableNamedBy(name);
-    SourceFields columns = new SourceFields();
+    SourceFields columns = new SourceFields(any -> true);
     columns.declare(table.schema());
     step.all().require("key", "user");
     StepKey tableKey = step.otherKey(lookup, columns);

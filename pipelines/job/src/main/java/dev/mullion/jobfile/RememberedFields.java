@@ -73,6 +73,11 @@ final class RememberedFields implements Fields {
         : Field.named(field).indexIn(layout) != Layout.ABSENT;
   }
 
+  @Override
+  public boolean mayHave(String field) {
+    return fields.mayHave(field);
+  }
+
   private @Nullable Layout complete() {
     if (complete == null && !fields.hasMore()) {
       complete = Layout.of(fields.known());

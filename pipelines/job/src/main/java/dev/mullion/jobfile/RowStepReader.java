@@ -1,7 +1,6 @@
 package dev.mullion.jobfile;
 
 import dev.mullion.expr.Expression;
-import dev.mullion.expr.Operator;
 import dev.mullion.job.Setting;
 import dev.mullion.plan.NamedValue;
 import dev.mullion.plan.StepOperation;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -101,17 +101,10 @@ final class RowStepReader {
 
   /** The name under which a key field goes on, so that files are still sorted by it. */
   private static String renamed(String key, List<NamedValue> fields) {
-    for (NamedValue field : fields) {
-      Expression value = field.expression();
-      boolean copies =
-          value == null
-              ? Layout.fold(field.name()).equals(Layout.fold(key))
-              : value.operator().kind() == Operator.Kind.FIELD
-                  && Layout.fold(value.operator().name()).equals(Layout.fold(key));
-      if (copies) {
-        return value == null ? key : field.name();
-      }
-    }
-    return key;
+    return fields.stream()
+        .filter(field -> field.copied().map(Layout::fold).equals(Optional.of(Layout.fold(key))))
+        .map(NamedValue::name)
+        .findFirst()
+        .orElse(key);
   }
 }

@@ -5,7 +5,7 @@ import dev.mullion.plan.PlannedSink;
 import dev.mullion.sink.Sink;
 import java.util.Set;
 
-/** One entry of a job's {@code sinks}, while the job is being read. */
+/** One of a job's sinks, while the job is being read. */
 record SinkDraft(
     String name, Settings settings, String from, StreamDraft stream, Sink sink, long emitFrom) {
   PlannedSink plan(Set<String> typed) {

@@ -1,9 +1,11 @@
 package dev.mullion.jobfile;
 
+import dev.mullion.job.JobException;
 import dev.mullion.job.Settings;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.plan.PlannedSource;
 import dev.mullion.plan.StreamShape;
+import dev.mullion.source.Demand;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.time.Disorder;
@@ -21,7 +23,7 @@ final class SourceDraft {
   private final int number;
   private final IntFunction<Source> maker;
   private final Source source;
-  private final SourceFields fields = new SourceFields();
+  private final SourceFields fields = new SourceFields(this::accepts);
 
   SourceDraft(JobFile job, Settings settings, int number, JobReader.@Nullable StandIn standIn) {
     var choice = ConnectorChoice.of("source", settings, Connectors.sources());
@@ -58,6 +60,18 @@ final class SourceDraft {
 
   void readHeader() {
     source.check(fields.demand()).ifPresent(fields::learn);
+  }
+
+  /**
+   * Whether the source, which has passed its check, would pass it if a step named {@code field}.
+   */
+  private boolean accepts(String field) {
+    try {
+      source.check(Demand.ofWholeRows(List.of(field)));
+      return true;
+    } catch (JobException lacksIt) {
+      return false;
+    }
   }
 
   /** What tells a later run that it has the same source. */

@@ -11,10 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A source's fields: gathers what the job asks of them, and then learns what they are. */
 final class SourceFields implements Fields {
+  private final Predicate<String> inRecords;
   private final Map<String, String> named = new LinkedHashMap<>();
   private final Map<String, String> namedIfPresent = new LinkedHashMap<>();
   private final Map<String, Type> declared = new LinkedHashMap<>();
@@ -23,6 +25,16 @@ final class SourceFields implements Fields {
   private boolean stopAtRejected;
   private boolean ids;
   private @Nullable List<String> header;
+
+  /** Takes what looks for a field in the records of an input that has no header. */
+  SourceFields(Predicate<String> inRecords) {
+    this.inRecords = inRecords;
+  }
+
+  @Override
+  public boolean mayHave(String field) {
+    return surelyHas(field) || (hasMore() && inRecords.test(field));
+  }
 
   @Override
   public void require(String field, Setting at) {

@@ -6,7 +6,6 @@ import dev.mullion.expr.Expression;
 import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
 import dev.mullion.expr.Type;
-import dev.mullion.job.Expanded;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.plan.NamedValue;
@@ -166,7 +165,7 @@ final class StepSettings {
 
   /** The input's fields, followed by each of {@code other} with a prefix before its name. */
   Fields joinedTo(String prefix, Fields other) {
-    JoinedFields joined = new JoinedFields(fields(), prefix, other);
+    PrefixedFields joined = new PrefixedFields(fields(), prefix, other);
     settleLater(joined::settle);
     return joined;
   }
@@ -370,9 +369,9 @@ final class StepSettings {
    * A parameter may switch a step off on purpose, so only what the file itself says is refused.
    */
   static Expression everTrue(Setting text, Expression condition) {
-    boolean literal =
-        text.expanded().stretches().stream().allMatch(it -> it.from() == Expanded.From.FILE);
-    if (literal && condition.isConstant() && !Boolean.TRUE.equals(condition.constantValue())) {
+    if (!text.hasReference()
+        && condition.isConstant()
+        && !Boolean.TRUE.equals(condition.constantValue())) {
       throw text.invalid(
           "is never true, so the step could never emit; name a field in it, with no single quotes around the name");
     }

@@ -43,7 +43,8 @@ final class UnionFields implements Fields {
           List<Fields> holders = holdersOf(field);
           if (holders.isEmpty()) {
             throw Fields.Exact.unknown(field, at, owners, known());
-          } else if (holders.size() == 1) {
+          } else if (holders.size() == 1 || !mayHave(field)) {
+            // If it lacks the field, the source refuses it and names those that it has.
             holders.get(0).require(field, at);
           }
         });
@@ -52,6 +53,11 @@ final class UnionFields implements Fields {
 
   private List<Fields> holdersOf(String field) {
     return inputs.stream().filter(input -> input.hasMore() || input.surelyHas(field)).toList();
+  }
+
+  @Override
+  public boolean mayHave(String field) {
+    return surelyHas(field) || inputs.stream().anyMatch(input -> input.mayHave(field));
   }
 
   @Override

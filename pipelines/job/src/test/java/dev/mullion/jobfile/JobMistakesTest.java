@@ -3,6 +3,7 @@ package dev.mullion.jobfile;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.allOf;
 import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
 import static org.hamcrest.Matchers.startsWith;
 import static org.junit.Assert.assertThrows;
@@ -46,6 +47,62 @@ public class JobMistakesTest {
     refused("choose another", "late: {from: batch}");
     refused("use letters, digits", "a.b: {from: batch}");
     refused("not under the job's tables", "a: {from: batch, key: k, lookup: {table: t}}");
+  }
+
+  @Test
+  public void severalInputs() {
+    String sessions =
+        "s: {from: replay, window: {type: session, gap: 1m}, early: 1s, " + COUNT + "}";
+    String added =
+        "d: {from: replay, window: {type: fixed, size: 1m}, early: 1s, panes: discarding, "
+            + COUNT
+            + "}";
+    refused("is empty", "a: {from: []}");
+    refused("count its rows twice", "a: {from: [batch, batch]}");
+    refused("did you mean \"replay\"?", "a: {from: [batch, replai]}");
+    refused("not on one clock", "p: {from: live, clock: processing}", "a: {from: [p, replay]}");
+    refused(
+        "the rows of w and x have k,",
+        MINUTES,
+        "x: {from: w, select: [n]}",
+        "a: {from: [w, x], where: m > 1}");
+    refused("none in common", MINUTES, "a: {from: [w, batch], top: {n: 1, by: n}}");
+    refused("withdraw the revised sessions", MINUTES, sessions, "a: {from: [w, s]}");
+    refused("discarding panes of one", MINUTES, added, "a: {from: [w, d]}");
+    sinkRefused("add a step with from: [w, batch]", "{from: [w, batch], stdout: true}");
+  }
+
+  @Test
+  public void stepsThatCouldNeverEmit() {
+    String ever = "g: {from: live, window: {type: global}, early: 1s, " + COUNT + "}";
+    refused("could never emit", ever, "a: {from: g, running: {ttl: 1h}, " + COUNT + "}");
+    refused(
+        "could never emit",
+        ever,
+        "f: {from: g, where: n > 1}",
+        "a: {from: f, dedupe: {within: 1m}}");
+    refused("could never emit", ever, "a: {from: live, join: {with: g, between: [0s, 1m]}}");
+    refused("could never emit", "a: {from: batch, where: \"'status' = 'paid'\"}");
+    refused("could never emit", MINUTES.replace("key: k", "having: 1 > 2"));
+    refused("could never emit", "a: {from: batch, timeout: {after: 1m, start: false, end: x}}");
+  }
+
+  @Test
+  public void aParameterMaySwitchAStepOff() {
+    String job =
+        "params: {on: false}\n" + Plans.SOURCES + "steps: {a: {from: batch, where: '${on}'}}";
+    assertThat(Plans.of(job).steps().get(0).where().constantValue(), is(false));
+  }
+
+  @Test
+  public void havingAndSelect() {
+    refused("use where", "a: {from: batch, having: x > 1}");
+    refused("unknown field \"x\": the rows of w have", MINUTES.replace("key: k", "having: x > 1"));
+    refused("having: window_end is a time", MINUTES.replace("key: k", "having: window_end > 1"));
+    refused("a second field named A", "a: {from: batch, select: [a, b AS A]}");
+    refused("in quotes", "a: {from: batch, select: [round(x, 2) AS y]}");
+    refused(
+        "y is a number", "s: {from: batch, select: [x + 1 AS y]}", "a: {from: s, explode: {i: y}}");
   }
 
   @Test

@@ -37,6 +37,7 @@ public class JobSchemaTest {
   private static final Map<String, List<String>> PLACES =
       Map.ofEntries(
           place("", "?: 1"),
+          place("/s3", FILE + "s3: {?: 1}"),
           place(
               "source",
               source("file: a, ?: 1"),

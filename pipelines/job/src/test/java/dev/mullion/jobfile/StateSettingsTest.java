@@ -5,7 +5,9 @@ import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
 
 import dev.mullion.job.Parameters;
+import dev.mullion.plan.JobPlan;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.Test;
 
@@ -87,6 +89,25 @@ public class StateSettingsTest {
         "key: k, join: {with: replay, between: [0s, 1m]}",
         "key: k, join: {with: replay, key: k, between: [0m, 60s], type: inner}",
         "key: k, join: {with: replay, between: [0s, 1m], type: left}");
+  }
+
+  @Test
+  public void theLabelsThatShardsStoreKeepTheirForm() {
+    JobPlan plan =
+        Plans.withSteps(
+            "w: {from: live, key: [a, b], window: {type: fixed, size: 1h}, compute: {m: sum(x) / count(*)}}",
+            "t: {from: w, key: a, top: {n: 1, by: m}}",
+            "j: {from: live, key: a, join: {with: replay, key: c, between: [0s, 1m]}}",
+            "d: {from: live, dedupe: {within: 1m}}");
+
+    assertThat(
+        plan.steps().stream().map(step -> step.fingerprint().label()).toList(),
+        is(List.of("key [a, b], sum(x), count(*)", "key [a]", "key [a], other key [c]", "key []")));
+  }
+
+  @Test
+  public void havingIsNoPartOfTheState() {
+    assertThat(of(HOURLY + ", having: n > 1"), is(of(HOURLY)));
   }
 
   @Test

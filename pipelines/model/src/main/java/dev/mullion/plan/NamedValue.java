@@ -2,6 +2,7 @@ package dev.mullion.plan;
 
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.FieldTypes;
+import dev.mullion.expr.Operator;
 import dev.mullion.expr.Type;
 import dev.mullion.row.Field;
 import dev.mullion.row.KeyFields;
@@ -9,6 +10,7 @@ import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,15 @@ public record NamedValue(String name, Type type, @Nullable Expression expression
     Map<String, Type> types = new LinkedHashMap<>();
     values.forEach(value -> types.put(value.name, value.type));
     return types;
+  }
+
+  /** The field whose value this is, unless it is computed. */
+  public Optional<String> copied() {
+    if (expression == null) {
+      return Optional.of(name);
+    }
+    Operator operator = expression.operator();
+    return operator.kind() == Operator.Kind.FIELD ? Optional.of(operator.name()) : Optional.empty();
   }
 
   public KeyFields.Getter getter() {

@@ -82,12 +82,13 @@ record PerEventExplainer(Step step, Explanation out) {
         .forEach(
             (name, range) -> {
               long count = range.toMillis() / period;
-              if (range.toMillis() % period == 0) {
+              if (period > 1 && range.toMillis() % period == 0) {
                 String fix =
                     count == 1
                         ? "For one window, use its row as it is."
                         : "For %d windows, write %s."
-                            .formatted(count, Span.format(range.minusMillis(period)));
+                            .formatted(
+                                count, Span.format(range.minusMillis(period > 1_000 ? 1_000 : 1)));
                 out.say(
                     Topic.WARNING,
                     "The range %s covers %d windows of %s, not %d, because it includes both its ends and a row comes every %s. %s"

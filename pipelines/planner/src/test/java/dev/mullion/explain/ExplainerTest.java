@@ -9,6 +9,7 @@ import dev.mullion.job.Parameters;
 import dev.mullion.jobfile.JobFile;
 import dev.mullion.jobfile.JobReader;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.Test;
 
 public class ExplainerTest {
@@ -80,6 +81,34 @@ public class ExplainerTest {
     assertThat(
         explain("a: {from: batch, window: {type: fixed, size: 1h}, " + COUNT + "}", daily),
         not(containsString(twice)));
+  }
+
+  @Test
+  public void warnsOfARangeThatCoversOneWindowMore() {
+    String minutes = "a: {from: replay, window: {type: fixed, size: 1m}, " + COUNT + "}";
+    String ranges = "b: {from: a, trailing: %s, compute: {all: sum(n)}}";
+    assertThat(
+        explain(minutes, ranges.formatted("[5m]")),
+        stringContainsInOrder(
+            "The range 5m covers 6 windows of a, not 5", "For 5 windows, write 4m59s"));
+    for (String exact : List.of("[4m59s]", "[5m], exclude_current: true")) {
+      assertThat(explain(minutes, ranges.formatted(exact)), not(containsString("windows of a")));
+    }
+  }
+
+  @Test
+  public void explainsSeveralInputsHavingAndNamedSelections() {
+    assertThat(
+        explain(
+            "a: {from: [replay, live], window: {type: fixed, size: 1m}, having: n > 3, "
+                + COUNT
+                + "}",
+            "b: {from: a, select: [n * 2 AS twice]}"),
+        stringContainsInOrder(
+            "Step a, from replay and live",
+            "the lowest",
+            "only the results where n > 3",
+            "n * 2 as twice"));
   }
 
   @Test

@@ -48,6 +48,7 @@ public class PartialResultsTest {
     BOUNDED.put("silences", "from: e, key: k, timeout: {after: 3s, start: v > 50, end: v < 20}");
     BOUNDED.put("joined", "from: e, key: k, join: {with: e, between: [-9s, -6s], type: left}");
     BOUNDED.put("selected", "from: sliding, select: [total]");
+    BOUNDED.put("united", "from: [sessions, fixed, sliding]");
     BOUNDED.put("leaders", "from: fixed, top: {n: 1, by: total}");
     BOUNDED.put(
         "rolled", "from: sliding, window: {type: fixed, size: 30s}, compute: {n: sum(total)}");
@@ -100,6 +101,15 @@ public class PartialResultsTest {
     assertThat(lastMarked("sliding"), containsString("\"window_start\":\"1970-01-01T00:03:16Z\""));
     assertThat(lastMarked("counted"), containsString("\"window_start\":\"1970-01-01T00:03:15Z\""));
     assertThat(lastMarked("trailing"), containsString("\"ts\":\"" + (CUT_SECOND + 39) + "\""));
+  }
+
+  @Test
+  public void aRowOfSeveralInputsIsPartialExactlyIfItWasInItsOwn() throws IOException {
+    long marked = 0;
+    for (String input : List.of("sessions", "fixed", "sliding")) {
+      marked += rows(cut, input).stream().filter(row -> row.contains(MARK)).count();
+    }
+    assertThat(rows(cut, "united").stream().filter(row -> row.contains(MARK)).count(), is(marked));
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.endsWith;
 import static org.hamcrest.Matchers.everyItem;
+import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
@@ -43,6 +44,52 @@ public class StepsTest {
                 sinks: [{from: kept, stdout: true}]
                 """);
     assertThat(run.out().lines().toList(), contains("{\"A\":\"2\",\"b\":\"1\",\"sum\":3}"));
+  }
+
+  @Test
+  public void selectNamesExpressionsAndStillTakesAnyColumnsName() throws IOException {
+    folder.events("a,Known As Name,sold as new", "01,2,x,y");
+
+    Outcome run =
+        run(
+            BATCH,
+            """
+            s: {from: in, select: [a AS b, CAST(a AS BIGINT) * 2 as c, 'a || ''!'' AS "d e"', Known As Name, '"sold as new"']}
+            """);
+
+    assertThat(
+        run.out().strip(),
+        is("{\"b\":\"2\",\"c\":4,\"d e\":\"2!\",\"Known As Name\":\"x\",\"sold as new\":\"y\"}"));
+  }
+
+  @Test
+  public void havingGivesWhatAStepAfterItWouldAndIsCounted() throws IOException {
+    folder.events("k,v", "01,a,1", "02,b,9", "12,a,3", "03,a,7", "04,b,-8", "25,b,6");
+    String condition = "t > 2 AND second(event_time) < 25";
+    for (String operation :
+        List.of("window: {type: fixed, size: 10s}, allowed_lateness: 1m", "running: {ttl: 1h}")) {
+      String step = "a: {from: in, key: k, compute: {t: sum(v)}, " + operation;
+
+      Outcome having = run(REPLAY, step + ", having: " + condition + "}");
+      List<String> after = run(REPLAY, step + "}", "b: {from: a, where: " + condition + "}").rows();
+
+      assertThat(after.size(), greaterThan(1));
+      assertThat(having.rows(), containsInAnyOrder(after.toArray()));
+      assertThat(having.err(), containsString("of them filtered by having"));
+    }
+  }
+
+  @Test
+  public void computeReadsTheEventsOwnFieldsAndItsTime() throws IOException {
+    folder.events("v", "01,2", "04,6");
+
+    Outcome run =
+        run(
+            BATCH,
+            "a: {from: in, running: {ttl: 1h}, compute: {r: v / avg(v), gap: 'seconds_between(lag(event_time), event_time)'}}",
+            "b: {from: a, select: [r * 10 > 14 AS high, gap]}");
+
+    assertThat(run.rows(), containsInAnyOrder("false null", "true 3"));
   }
 
   @Test

@@ -44,10 +44,10 @@ public class ReportTest {
     assertThat(page.at("/account/1/lines/0/counts").toString(), is("[6,4,0,1,1,3]"));
 
     JsonNode charts = page.at("/results/0/charts");
-    long firstEnd = Instant.parse("2024-03-01T00:00:10Z").toEpochMilli();
+    long firstStart = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
     assertThat(charts.at("/keys/0").asText(), is(MARKUP));
     assertThat(
-        charts.get("times").toString(), is("[" + firstEnd + "," + (firstEnd + 10_000) + "]"));
+        charts.get("times").toString(), is("[" + firstStart + "," + (firstStart + 10_000) + "]"));
     assertThat(charts.at("/fields/0/lines").toString(), is("[[20.0,null],[3.5,4.0]]"));
 
     JsonNode bars = page.at("/spreads/0/bars");
@@ -61,6 +61,28 @@ public class ReportTest {
     assertThat(page.at("/rejected/rows/0").toString(), containsString("orders.csv:6"));
     assertThat(Files.readString(report), not(containsString("<img")));
     assertThat(report.getParent().toFile().list(), is(new String[] {"report.html"}));
+  }
+
+  @Test
+  public void aFieldIsChartedOnlyForTheFirstStepThatShowsIt() throws IOException {
+    String later =
+        """
+          doubled: {from: totals, set: {twice: total * 2}}
+          again: {from: doubled, window: {type: fixed, size: 1d}, compute: {total: sum(total)}}
+          renamed: {from: again, select: [total AS sum]}
+        sinks:
+          - {from: doubled, file: doubled.jsonl}
+          - {from: renamed, file: renamed.jsonl}
+        """;
+    JsonNode results =
+        ReportedRun.data(ReportedRun.run(root(), JOB.replace("sinks:\n", later), 0)).get("results");
+
+    assertThat(results.get(1).findValuesAsText("field"), contains("twice"));
+    assertThat(results.get(2).findValuesAsText("field"), contains("total"));
+    assertThat(results.get(3).findValuesAsText("field"), is(List.of()));
+    assertThat(
+        results.at("/2/charts/times/0").asLong(),
+        is(Instant.parse("2024-03-01T00:00:00+05:30").toEpochMilli()));
   }
 
   @Test

@@ -12,12 +12,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.runtime.checkpoint.MasterTriggerRestoreHook;
 import org.apache.flink.streaming.api.checkpoint.WithMasterCheckpointHook;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,10 @@ final class StateGuard
 
   /** The job was not started, because of its savepoint. */
   static final class Refusal extends IllegalArgumentException {
+    Refusal(String message) {
+      super(message);
+    }
+
     Refusal(String message, Throwable cause) {
       super(message, cause);
     }
@@ -89,13 +93,18 @@ final class StateGuard
         .formatted(UNDECIDED, checkpoint, doubt, checkpoint);
   }
 
-  /** The refusal behind a failed submission. A cluster sends it back as a stack trace in text. */
+  /**
+   * The refusal behind a failed submission. The JobManager sends the guard's own back serialized.
+   * Flink's have no type of their own, so only their text tells them.
+   */
   static Optional<RuntimeException> refusalIn(Throwable failure) {
-    String trace = ExceptionUtils.getStackTrace(failure);
-    Matcher refusal = Pattern.compile("(" + REFUSAL + "|" + UNDECIDED + ").*").matcher(trace);
-    if (refusal.find()) {
-      return Optional.of(new Refusal(refusal.group(), failure));
+    Optional<Refusal> own =
+        ExceptionUtils.findSerializedThrowable(
+            failure, Refusal.class, Refusal.class.getClassLoader());
+    if (own.isPresent()) {
+      return Optional.of(new Refusal(String.valueOf(own.get().getMessage()), failure));
     }
+    String trace = ExceptionUtils.stringifyException(failure);
     if (Pattern.compile(AFTER_FINISHED).matcher(trace).find()) {
       return Optional.of(
           new Refusal(
@@ -117,12 +126,12 @@ final class StateGuard
       if (mayDropState) {
         return;
       }
-      throw new IllegalArgumentException(
+      throw new Refusal(
           REFUSAL + "it was not made by a Mullion job; add --allowNonRestoredState to try anyway");
     }
     List<String> changes = manifest.changesSince(saved);
     if (!changes.isEmpty()) {
-      throw new IllegalArgumentException(
+      throw new Refusal(
           REFUSAL
               + String.join("; ", changes)
               + ". Undo the change, or give it a new name and add --allowNonRestoredState to"
@@ -130,7 +139,7 @@ final class StateGuard
     }
     Set<String> lost = manifest.lossesSince(saved);
     if (!lost.isEmpty() && !mayDropState) {
-      throw new IllegalArgumentException(
+      throw new Refusal(
           REFUSAL
               + "it holds state for \""
               + String.join("\", \"", lost)
@@ -185,7 +194,7 @@ final class StateGuard
             && before.history().stepsSeeFrom().values().stream()
                 .allMatch(time -> time == Event.MIN_TIME);
     if (!asPlanned) {
-      throw new IllegalArgumentException(
+      throw new Refusal(
           REFUSAL
               + "the job's sources or steps have changed, it has had partial results, or its state"
               + " began in format 1, so the submitting machine must read the savepoint, and cannot."
@@ -199,7 +208,7 @@ final class StateGuard
       CheckpointSearch.Found found =
           search.run().filter(newest -> !ownRun.equals(newest.run())).orElse(null);
       if (found != null) {
-        throw new IllegalArgumentException(
+        throw new Refusal(
             choiceAbout(
                 found.location(),
                 Objects.requireNonNullElse(

@@ -3,6 +3,7 @@ package dev.mullion.flink;
 import static dev.mullion.transforms.event.Event.MIN_TIME;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.is;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.plan.JobHistory;
@@ -10,7 +11,9 @@ import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.run.JobIdentity;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.flink.util.SerializedThrowable;
 import org.junit.Test;
 
 public class StateGuardTest {
@@ -36,6 +39,18 @@ public class StateGuardTest {
               .getMessage(),
           containsString("must read the savepoint"));
     }
+  }
+
+  @Test
+  public void aRefusalIsKnownByItsTypeThroughFlinksWrapping() {
+    Throwable refusal = new IllegalStateException("in a hook", new StateGuard.Refusal("one\ntwo"));
+    Throwable lookalike = new IllegalStateException(StateGuard.REFUSAL + "quoted by a user's data");
+
+    assertThat(
+        StateGuard.refusalIn(new RuntimeException(new SerializedThrowable(refusal)))
+            .map(Throwable::getMessage),
+        is(Optional.of("one\ntwo")));
+    assertThat(StateGuard.refusalIn(lookalike), is(Optional.empty()));
   }
 
   private static StateManifest manifest(JobHistory history) {

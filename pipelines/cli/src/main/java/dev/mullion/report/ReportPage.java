@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone a time zone's name, as browsers know them
  * @param account a table each for the sources, the steps and the sinks
  */
-record Page(
+record ReportPage(
     String job,
     String status,
     boolean running,

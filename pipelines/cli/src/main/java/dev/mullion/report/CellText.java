@@ -6,7 +6,7 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Turns users' values into text for the page: short, and without secrets. */
-record Cells(ZoneId zone, Redactor redactor) {
+record CellText(ZoneId zone, Redactor redactor) {
   private static final int MAX_CHARACTERS = 300;
 
   String of(@Nullable Object value) {

@@ -14,13 +14,13 @@ import java.util.Map;
  * <p>A left field may happen to start with the prefix, as {@code user_note} does when joined to
  * {@code user}. Only the headers can tell whose such a name is, so it waits for {@link #settle}.
  */
-final class JoinedFields implements Fields {
+final class PrefixedFields implements Fields {
   private final Fields left;
   private final String prefix;
   private final Fields right;
   private final Map<String, Setting> undecided = new LinkedHashMap<>();
 
-  JoinedFields(Fields left, String prefix, Fields right) {
+  PrefixedFields(Fields left, String prefix, Fields right) {
     this.left = left;
     this.prefix = prefix;
     this.right = right;
