@@ -51,16 +51,19 @@ final class StageFn<I, O> extends DoFn<List<Event<I>>, List<Event<O>>> {
     int rejected = 0;
     int passedOn = 0;
     int results = 0;
-    for (Event<I> event : batch) {
+    Stage.Prepared<O> prepared = stage.prepare(batch);
+    for (int i = 0; i < batch.size(); i++) {
       try {
         int before = out.size();
-        switch (stage.map(event, out)) {
+        Stage.Outcome outcome = prepared.map(i, out);
+        switch (outcome != null ? outcome : stage.map(batch.get(i), out)) {
           case USED -> results += out.size() - before;
           case FILTERED -> filtered++;
           case PASSED_ON -> passedOn++;
         }
       } catch (BadValueException e) {
         rejected++;
+        Event<I> event = batch.get(i);
         String raw = Json.text(stage.reject(event, out), zone);
         if (role != Role.TWIN) {
           String message = "in step " + step + ", " + e.getMessage();

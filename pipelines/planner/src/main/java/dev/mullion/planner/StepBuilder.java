@@ -14,6 +14,7 @@ import dev.mullion.row.Rejected;
 import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
 import dev.mullion.sink.Result;
+import dev.mullion.step.ColumnKeying;
 import dev.mullion.step.EventTime;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.KeyingStage;
@@ -129,21 +130,29 @@ final class StepBuilder {
    */
   <T> EventStream<Keyed<T>> keyed(
       StepKey key, Coder<T> coder, SerializableFunction<Row, T> valueOf, boolean needsRow) {
-    Expression where = step.where();
-    boolean keepsRow = needsRow || !step.input().isBatch();
-    var stage =
-        new KeyingStage<>(row -> where == null || where.test(row), key.fields(), valueOf, keepsRow);
-    return keyed("input", input.finals(), stage, coder);
+    return keyed("input", input.finals(), keying(key, valueOf, needsRow), coder);
   }
 
   /** The same by the step's key, with what the aggregates of {@code compute} need of each row. */
   EventStream<Keyed<Inputs>> keyedInputs(Compute compute, boolean needsRow) {
-    return keyed(step.key(), Inputs.coder(), compute::inputsOf, needsRow);
+    KeyingStage<Inputs> stage = keying(step.key(), compute::inputsOf, needsRow);
+    var columns = ColumnKeying.ofInputs(step.where(), step.key(), compute);
+    return keyed("input", input.finals(), stage.with(columns), Inputs.coder());
   }
 
   /** The same by the step's key, for an operation that needs only the rows themselves. */
   EventStream<Keyed<Boolean>> keyedRows() {
-    return keyed(step.key(), BooleanCoder.of(), row -> true, true);
+    KeyingStage<Boolean> stage = keying(step.key(), row -> true, true);
+    var columns = ColumnKeying.ofRows(step.where(), step.key());
+    return keyed("input", input.finals(), stage.with(columns), BooleanCoder.of());
+  }
+
+  private <T> KeyingStage<T> keying(
+      StepKey key, SerializableFunction<Row, T> valueOf, boolean needsRow) {
+    Expression where = step.where();
+    boolean keepsRow = needsRow || !step.input().isBatch();
+    return new KeyingStage<>(
+        row -> where == null || where.test(row), key.fields(), valueOf, keepsRow);
   }
 
   /** {@code rows}, keyed by {@code stage} in a transform that {@code part} names. */

@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.column.ColumnBatch;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
@@ -14,13 +15,60 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row made ready for a stateful step. The user's expressions have all been evaluated, so nothing
  * past the shuffle can reject it.
- *
- * @param value what the operation needs of the row
- * @param kept the row itself, if it can come out again, as a result or as a late event
  */
-public record Keyed<T>(Key key, T value, @Nullable Row kept) {
+public final class Keyed<T> {
+  private final Key key;
+  private final T value;
+
+  // The row itself or its place in a batch, if it can come out again, as a result or as late.
+  private final @Nullable Row kept;
+  private final @Nullable ColumnBatch batch;
+  private final int record;
+
+  public Keyed(Key key, T value, @Nullable Row kept) {
+    this(key, value, kept, null, 0);
+  }
+
+  Keyed(Key key, T value, ColumnBatch batch, int record) {
+    this(key, value, null, batch, record);
+  }
+
+  private Keyed(Key key, T value, @Nullable Row kept, @Nullable ColumnBatch batch, int record) {
+    this.key = key;
+    this.value = value;
+    this.kept = kept;
+    this.batch = batch;
+    this.record = record;
+  }
+
+  public Key key() {
+    return key;
+  }
+
+  /** What the operation needs of the row. */
+  public T value() {
+    return value;
+  }
+
   public Row row() {
-    return Objects.requireNonNull(kept);
+    return Objects.requireNonNull(kept());
+  }
+
+  private @Nullable Row kept() {
+    return batch == null ? kept : batch.row(record);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Keyed<?> that
+        && key.equals(that.key)
+        && Objects.equals(value, that.value)
+        && Objects.equals(kept(), that.kept());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key, value, kept());
   }
 
   /** Savepoints hold this encoding, and the name of the coder's class. */
@@ -39,8 +87,10 @@ public record Keyed<T>(Key key, T value, @Nullable Row kept) {
     public void encode(Keyed<T> keyed, OutputStream out) throws IOException {
       Key.coder().encode(keyed.key, out);
       valueCoder().encode(keyed.value, out);
-      out.write(keyed.kept == null ? 0 : 1);
-      if (keyed.kept != null) {
+      out.write(keyed.kept == null && keyed.batch == null ? 0 : 1);
+      if (keyed.batch != null) {
+        keyed.batch.encodeRow(keyed.record, out);
+      } else if (keyed.kept != null) {
         RowCoder.of().encode(keyed.kept, out);
       }
     }

@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.column.ColumnBatch;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
@@ -13,22 +14,35 @@ public record KeyingStage<T>(
     KeyFields key,
     SerializableFunction<Row, T> valueOf,
     boolean keepsRow,
-    @Nullable EventTime eventTime)
+    @Nullable EventTime eventTime,
+    @Nullable ColumnKeying<T> columns)
     implements Stage<Row, Keyed<T>> {
   public KeyingStage(
       SerializableFunction<Row, Boolean> where,
       KeyFields key,
       SerializableFunction<Row, T> valueOf,
       boolean keepsRow) {
-    this(where, key, valueOf, keepsRow, null);
+    this(where, key, valueOf, keepsRow, null, null);
   }
 
   public KeyingStage<T> seeing(@Nullable EventTime time) {
-    return new KeyingStage<>(where, key, valueOf, keepsRow, time);
+    return new KeyingStage<>(where, key, valueOf, keepsRow, time, columns);
   }
 
   public KeyingStage<T> byValue() {
-    return new KeyingStage<>(where, key.byValue(), valueOf, keepsRow, eventTime);
+    return new KeyingStage<>(where, key.byValue(), valueOf, keepsRow, eventTime, columns);
+  }
+
+  /** This stage, with a way to do the same work on a column batch. */
+  public KeyingStage<T> with(ColumnKeying<T> byColumn) {
+    return new KeyingStage<>(where, key, valueOf, keepsRow, eventTime, byColumn);
+  }
+
+  @Override
+  public Prepared<Keyed<T>> prepare(List<Event<Row>> batch) {
+    return columns != null && eventTime == null && batch instanceof ColumnBatch cells
+        ? columns.prepare(cells, this)
+        : Stage.super.prepare(batch);
   }
 
   @Override

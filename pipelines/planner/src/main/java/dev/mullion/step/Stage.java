@@ -4,6 +4,7 @@ import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Per-event work that evaluates a user's expressions, and so may filter or reject an event. */
 public interface Stage<I, O> extends Serializable {
@@ -13,6 +14,17 @@ public interface Stage<I, O> extends Serializable {
     FILTERED,
     /** It only marks a pane that an earlier step dropped, and counted. */
     PASSED_ON
+  }
+
+  /** A batch that has been worked on as a whole. */
+  interface Prepared<O> {
+    /** As {@link Stage#map}, for the event at {@code index}; null if that must do it after all. */
+    @Nullable Outcome map(int index, List<Event<O>> out);
+  }
+
+  /** Does what is cheaper for a whole batch than for each event. */
+  default Prepared<O> prepare(List<Event<I>> batch) {
+    return (index, out) -> null;
   }
 
   /**
