@@ -50,6 +50,11 @@ final class SinkReader {
           "explodes panes, so a later pane could leave an earlier one's rows in %s; write the window's own rows, or remove its early and allowed_lateness"
               .formatted(sink.describe()));
     }
+    if (stream.shape().isNeverFinal() && sink.reads() == Sink.Reads.FINAL_ROWS) {
+      throw from.invalid(
+          "has no final rows, which are all that %s takes: a global window is final only when its input ends, and this one never does; use a window that ends, or a sink that takes panes"
+              .formatted(sink.describe()));
+    }
     if (from.is(JobPlan.REJECTED)) {
       settings.refuse(
           "emit_from", "does not work with rejected rows, which may have no time; remove it");

@@ -87,6 +87,7 @@ final class StepDraft {
         operation.operation().get(),
         having,
         stream.shape(),
-        stream.fields().schema(typed));
+        stream.fields().schema(typed),
+        settings.written());
   }
 }

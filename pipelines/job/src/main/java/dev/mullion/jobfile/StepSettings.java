@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,6 +45,7 @@ final class StepSettings {
   private final List<Runnable> compilations = new ArrayList<>();
   private final List<Runnable> headerChecks = new ArrayList<>();
   private final Deque<BooleanSupplier> unsettled = new ArrayDeque<>();
+  private final Map<Expression, String> written = new HashMap<>();
   private final List<String> from;
   private final StreamDraft input;
   private @Nullable StepKey key;
@@ -311,6 +313,7 @@ final class StepSettings {
     Expression condition = checked(text, compiler);
     condition.fields().forEach(field -> requireUnlessEventTime(results, field, text));
     afterHeaders(() -> checked(text, compiler));
+    written.put(condition, text.toString());
     return condition;
   }
 
@@ -320,7 +323,13 @@ final class StepSettings {
     Expression expression = checked(at, compiler);
     expression.fields().forEach(field -> naming.require(field, at));
     compilations.add(() -> checked(at, compiler));
+    written.put(expression, at.toString());
     return expression;
+  }
+
+  /** For each expression, the setting that holds it, as that may be printed. */
+  Map<Expression, String> written() {
+    return written;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.mullion.jobfile;
 
+import dev.mullion.expr.Expression;
 import dev.mullion.expr.Type;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
@@ -35,12 +36,17 @@ final class TimeoutReader {
   private static OperationDraft unanswered(StepSettings step, Settings timeout) {
     StepKey key = step.key();
     Duration after = timeout.require("after", "15m").positiveDuration();
-    Setting start = timeout.require("start", "status = 'placed'");
+    Setting starts = timeout.require("start", "status = 'placed'");
+    Expression start = StepSettings.everTrue(starts, step.condition(starts));
+    Setting ends = timeout.require("end", "status = 'paid'");
+    Expression end = step.condition(ends);
+    boolean always = end.isConstant() && Boolean.TRUE.equals(end.constantValue());
+    if (!ends.hasReference() && (always || end.text().equals(start.text()))) {
+      throw ends.invalid(
+          "holds for every start, which then ends its own wait, so the step could never emit; to report a key that falls silent, remove start and end");
+    }
     return new OperationDraft(
-        new UnansweredOperation(
-            after,
-            StepSettings.everTrue(start, step.condition(start)),
-            step.condition(timeout.require("end", "status = 'paid'"))),
+        new UnansweredOperation(after, start, end),
         StreamShape.of(key.names(), step.input().timing()),
         step.fields().plus(Map.of(UnansweredOperation.TIMED_OUT_AT, Type.TIME)));
   }

@@ -85,6 +85,7 @@ public class JobMistakesTest {
     refused("could never emit", "a: {from: batch, where: \"'status' = 'paid'\"}");
     refused("could never emit", MINUTES.replace("key: k", "having: 1 > 2"));
     refused("could never emit", "a: {from: batch, timeout: {after: 1m, start: false, end: x}}");
+    refused("its own wait", "a: {from: batch, timeout: {after: 1m, start: x=1, end: x = 1}}");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.mullion.expr.Expression;
 import dev.mullion.row.Layout;
 import dev.mullion.transforms.event.Event;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param from the sources and steps whose rows it reads, as one {@link Union} if there are several
  * @param input how those rows come, on the step's own clock
  * @param readsEventTime whether a setting that reads those rows names {@link #EVENT_TIME}
+ * @param written see {@link #textOf}
  */
 public record Step(
     String name,
@@ -27,12 +29,19 @@ public record Step(
     StepOperation operation,
     @Nullable Expression having,
     StreamShape shape,
-    StreamSchema schema) {
+    StreamSchema schema,
+    Map<Expression, String> written) {
   /** Names any row's event time, unless the row has a field of that name. */
   public static final String EVENT_TIME = "event_time";
 
   public Step {
     from = List.copyOf(from);
+    written = Map.copyOf(written);
+  }
+
+  /** The setting that holds one of the step's expressions, with nothing from the environment. */
+  public String textOf(Expression expression) {
+    return written.getOrDefault(expression, expression.text());
   }
 
   public static boolean isEventTime(String field) {

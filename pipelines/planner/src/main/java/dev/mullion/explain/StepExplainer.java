@@ -31,14 +31,15 @@ final class StepExplainer {
     explainer.sayInput();
     explainer.sayOperation(step.operation());
     if (step.having() != null) {
-      explainer.out.say(Topic.DOES, "Passes on only the results where " + step.having() + ".");
+      explainer.out.say(
+          Topic.DOES, "Passes on only the results where " + step.textOf(step.having()) + ".");
     }
     return explainer.out;
   }
 
   private void sayInput() {
     if (step.where() != null) {
-      out.say(Topic.KEEPS, "Only rows where " + step.where() + ".");
+      out.say(Topic.KEEPS, "Only rows where " + step.textOf(step.where()) + ".");
     }
     if (step.from().size() > 1) {
       out.say(
@@ -83,14 +84,14 @@ final class StepExplainer {
     } else if (operation instanceof StepOperation.SelectFields select) {
       List<String> fields =
           select.fields().stream()
-              .map(it -> it.expression() == null ? it.name() : it.expression() + " as " + it.name())
+              .map(it -> it.expression() == null ? it.name() : step.textOf(it.expression()))
               .toList();
       out.say(Topic.DOES, "Keeps only " + Sentences.list(fields) + " of each row.");
     } else if (operation instanceof StepOperation.Explode explode) {
       out.say(
           Topic.DOES,
           "Makes one row for each item of %s, with the item in %s. An empty list makes none."
-              .formatted(explode.list(), explode.field()));
+              .formatted(step.textOf(explode.list()), explode.field()));
     } else if (operation instanceof StepOperation.PassOn) {
       out.say(Topic.DOES, "Passes each row on at once, unchanged.");
     } else {
@@ -127,7 +128,11 @@ final class StepExplainer {
     out.say(
         Topic.DOES,
         "Reports each event where %s that no event where %s follows within %s, %s."
-            .formatted(unanswered.start(), unanswered.end(), wait, Sentences.forEach(step.key())));
+            .formatted(
+                step.textOf(unanswered.start()),
+                step.textOf(unanswered.end()),
+                wait,
+                Sentences.forEach(step.key())));
     out.say(
         Topic.FIRES,
         "Once for each such start, " + Sentences.once(step.input(), wait + " after it") + ".");

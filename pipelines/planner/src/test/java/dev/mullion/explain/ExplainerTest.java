@@ -10,6 +10,7 @@ import dev.mullion.jobfile.JobFile;
 import dev.mullion.jobfile.JobReader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.Test;
 
 public class ExplainerTest {
@@ -25,7 +26,7 @@ public class ExplainerTest {
         steps: {%s}
         """
             .formatted(String.join(", ", steps));
-    JobFile job = JobFile.parse(yaml, Path.of("job.yaml"), Parameters.none());
+    JobFile job = JobFile.parse(yaml, Path.of("job.yaml"), new Parameters(Map.of(), name -> "917"));
     return Explainer.explain(JobReader.of(job).plan()).replaceAll("\\s+", " ");
   }
 
@@ -108,7 +109,17 @@ public class ExplainerTest {
             "Step a, from replay and live",
             "the lowest",
             "only the results where n > 3",
-            "n * 2 as twice"));
+            "n * 2 AS twice"));
+  }
+
+  @Test
+  public void showsAnExpressionWithoutWhatCameFromTheEnvironment() {
+    String text =
+        explain(
+            "a: {from: batch, where: 'pin = ${env:PIN}', timeout: {after: 1m, start: 'x = ${env:PIN}', end: y}, having: 'z = ${env:PIN}'}",
+            "b: {from: a, select: ['z + ${env:PIN} AS n']}");
+    assertThat(text, containsString("Only rows where pin = ${env:PIN}."));
+    assertThat(text, not(containsString("917")));
   }
 
   @Test
