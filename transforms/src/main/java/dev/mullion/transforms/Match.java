@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
@@ -64,8 +65,8 @@ public final class Match<V> {
     }
   }
 
-  /** An event's value that a definition could not judge, and the reason. */
-  public record Failure<V>(V value, String reason) {}
+  /** An event's value that a definition could not judge, and what it threw. */
+  public record Failure<V>(V value, RuntimeException exception) {}
 
   private interface DefinitionRecipe<V> {
     Definition<V> make(Recipe.Input<V> input) throws CannotProvideCoderException;
@@ -148,15 +149,12 @@ public final class Match<V> {
   /**
    * As {@link #perKeyOverEvents}, with each match on the left. An event for which a condition
    * throws is left out of the search, and comes out on the right.
-   *
-   * @param reasonOf words an exception, or throws it on if it should fail the job
    */
   public <K, O> PerKey<K, V, Sides<WindowResult<O>, Failure<V>>> perKeyWithFailures(
-      CombineFn<Event<Taken<V>>, ?, O> fn,
-      SerializableFunction<RuntimeException, String> reasonOf) {
+      CombineFn<Event<Taken<V>>, ?, O> fn) {
     return combining(
         Combining.ofEvents(fn),
-        new WithFailures<>(reasonOf),
+        new WithFailures<V, O>(),
         (value, match) -> Sides.coder(match, new FailureCoder<>(value)));
   }
 
@@ -181,7 +179,7 @@ public final class Match<V> {
         });
   }
 
-  private record WithFailures<V, O>(SerializableFunction<RuntimeException, String> reasonOf)
+  private record WithFailures<V, O>()
       implements Matching.Reporter<V, O, Sides<WindowResult<O>, Failure<V>>> {
     @Override
     public Sides<WindowResult<O>, Failure<V>> ofMatch(WindowResult<O> match) {
@@ -190,7 +188,7 @@ public final class Match<V> {
 
     @Override
     public Sides<WindowResult<O>, Failure<V>> ofFailure(V value, RuntimeException failure) {
-      return Sides.ofRight(new Failure<>(value, reasonOf.apply(failure)));
+      return Sides.ofRight(new Failure<>(value, failure));
     }
   }
 
@@ -223,12 +221,13 @@ public final class Match<V> {
     @Override
     public void encode(Failure<V> failure, OutputStream out) throws IOException {
       valueCoder().encode(failure.value(), out);
-      StringUtf8Coder.of().encode(failure.reason(), out);
+      SerializableCoder.of(RuntimeException.class).encode(failure.exception(), out);
     }
 
     @Override
     public Failure<V> decode(InputStream in) throws IOException {
-      return new Failure<>(valueCoder().decode(in), StringUtf8Coder.of().decode(in));
+      return new Failure<>(
+          valueCoder().decode(in), SerializableCoder.of(RuntimeException.class).decode(in));
     }
   }
 }

@@ -46,6 +46,8 @@ record StepKind(
           stateful("timeout", TimeoutReader::read),
           stateful("top", TopReader::read),
           stateful("join", JoinReader::read),
+          stateful("match", MatchReader::read, "compute"),
+          stateful("alert", AlertReader::read),
           new StepKind("lookup", List.of("key"), false, LookupReader::read),
           new StepKind("set", List.of(), false, RowStepReader::set),
           new StepKind("select", List.of(), false, RowStepReader::select),

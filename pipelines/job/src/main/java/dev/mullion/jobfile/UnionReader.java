@@ -66,7 +66,8 @@ final class UnionReader {
     return new StreamShape.Windows(
         first.step() + " and " + second.step(),
         first.geometry(),
-        Stream.concat(first.additive().stream(), second.additive().stream()).distinct().toList());
+        Stream.concat(first.additive().stream(), second.additive().stream()).distinct().toList(),
+        first.early() && second.early());
   }
 
   /** A sink applies one rule to all the panes of its stream. */

@@ -21,16 +21,22 @@ import dev.mullion.plan.WindowGeometry.SessionWindows;
 import dev.mullion.plan.WindowGeometry.WindowType;
 import dev.mullion.plan.WindowOperation;
 import dev.mullion.plan.WindowOperation.EventsOrTime;
+import dev.mullion.row.Layout;
 import dev.mullion.sink.Feed.Panes;
 import dev.mullion.transforms.Aggregate;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.joda.time.Months;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +49,12 @@ final class WindowReader {
   private static final List<String> KEYS =
       List.of("type", "size", "every", "offset", "gap", "max", "timeout");
 
+  private static final int MOST_SIZES = 32;
+
   private final StepSettings step;
   private final Settings window;
   private final WindowGeometry geometry;
+  private final Map<String, Span> sizes;
   private Aggregate definition;
 
   static OperationDraft read(StepSettings step) {
@@ -57,6 +66,7 @@ final class WindowReader {
     window = step.own().only(KEYS);
     WindowType type = readType(window.require("type", "fixed"));
     refuseOtherTypesKeys(type);
+    sizes = readSizes(type);
     geometry = readGeometry(type);
     definition = checked(step.chosen(), () -> define(geometry)).inZone(step.zone());
     validate(step.chosen());
@@ -96,10 +106,45 @@ final class WindowReader {
     }
   }
 
+  private Map<String, Span> readSizes(WindowType type) {
+    Map<String, Span> read = new LinkedHashMap<>();
+    Setting list = window.find("size").filter(Setting::isList).orElse(null);
+    if (list == null) {
+      return read;
+    }
+    if (type != WindowType.SLIDING) {
+      throw list.invalid(
+          "lists several sizes, which only sliding windows have, since they must end together; write type: sliding with every, or give one size");
+    }
+    if (list.list().isEmpty() || list.list().size() > MOST_SIZES) {
+      throw list.invalid("must list from 1 to %d sizes, as in [5m, 1h]".formatted(MOST_SIZES));
+    }
+    Span every = length("every", "1m");
+    for (Setting size : list.list()) {
+      Span length = length(size);
+      if (read.containsValue(length)) {
+        throw size.invalid("is listed twice; remove one");
+      }
+      if ((length.months() > 0) != (every.months() > 0)) {
+        throw size.invalid(
+            "and every (%s) must both be in months, or neither, since months differ in length; for a rolling month use 30d"
+                .formatted(every));
+      }
+      read.put(size.text().replaceAll("[\\s+]", ""), length);
+    }
+    return Collections.unmodifiableMap(read);
+  }
+
+  private Span longestSize() {
+    return sizes.values().stream()
+        .max(Comparator.comparingInt(Span::months).thenComparingLong(Span::millis))
+        .orElseGet(() -> length("size", "1h"));
+  }
+
   private WindowGeometry readGeometry(WindowType type) {
     return switch (type) {
       case FIXED -> aligned(type, length("size", "1m"), length("size", "1m"));
-      case SLIDING -> aligned(type, length("size", "1h"), length("every", "1m"));
+      case SLIDING -> aligned(type, longestSize(), length("every", "1m"));
       case CUMULATING -> aligned(type, length("size", "1d"), length("every", "1m"));
       case SESSION -> sessions(window.require("gap", "30m"));
       case COUNT -> {
@@ -126,7 +171,10 @@ final class WindowReader {
   }
 
   private Span length(String key, String example) {
-    Setting setting = window.require(key, example);
+    return length(window.require(key, example));
+  }
+
+  private static Span length(Setting setting) {
     return setting.span().months() > 0
         ? setting.span()
         : new Span(0, setting.positiveDuration().toMillis());
@@ -193,16 +241,11 @@ final class WindowReader {
     written.addAll(closing.keySet());
     StepKey key = step.keyBeside(written);
     written.addAll(0, key.names());
-    Compute compute = step.compute(Scope.GROUP, key, written);
-
-    Map<String, Type> types = NamedValue.typesOf(key.parts());
-    WindowOperation.BOUNDS.forEach(bound -> types.put(bound, Type.TIME));
-    types.putAll(compute.types());
-    types.putAll(closing);
-    var windows = new StreamShape.Windows(step.name(), geometry, additiveFields());
-    return new OperationDraft(
+    Compute compute = step.compute(Scope.GROUP, key, sizes.isEmpty() ? written : List.of());
+    var operation =
         new WindowOperation(
             geometry,
+            sizes,
             step.zone(),
             fill.orElse(Duration.ZERO),
             evict.orElse(null),
@@ -210,15 +253,46 @@ final class WindowReader {
             lateness.orElse(Duration.ZERO),
             panes,
             definition,
-            compute),
+            compute);
+    if (!sizes.isEmpty()) {
+      checked(window.require("size"), operation::severalSizes);
+      refuseClashes(operation.computed().keySet(), Layout.of(written));
+    }
+
+    Map<String, Type> types = NamedValue.typesOf(key.parts());
+    WindowOperation.BOUNDS.forEach(bound -> types.put(bound, Type.TIME));
+    types.putAll(operation.computed());
+    types.putAll(closing);
+    var windows =
+        new StreamShape.Windows(
+            step.name(), geometry, additiveFields(), early.isPresent() && !discards);
+    return new OperationDraft(
+        operation,
         new StreamShape(key.names(), step.input().timing(), panes, windows, false),
         Fields.exactly(step.name(), types));
+  }
+
+  private void refuseClashes(Set<String> computed, Layout written) {
+    for (String name : computed) {
+      if (written.indexOf(name) != Layout.ABSENT) {
+        throw step.all()
+            .require("compute")
+            .error(
+                "with its size, a computed field is named \"%s\", as a key field is; give it another name"
+                    .formatted(name));
+      }
+    }
   }
 
   private List<String> additiveFields() {
     return step.all().require("compute").settings().entries().values().stream()
         .filter(computed -> ADDITIVE.matcher(computed.text()).matches())
         .map(Setting::name)
+        .flatMap(
+            name ->
+                sizes.isEmpty()
+                    ? Stream.of(name)
+                    : sizes.keySet().stream().map(size -> name + "_" + size))
         .toList();
   }
 

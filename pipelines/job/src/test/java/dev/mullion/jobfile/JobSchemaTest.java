@@ -59,6 +59,8 @@ public class JobSchemaTest {
           place("step/timeout", step("timeout: {?: 1}")),
           place("step/top", step("top: {?: 1}")),
           place("step/join", step("join: {?: 1}")),
+          place("step/match", step("match: {?: 1}")),
+          place("step/alert", step("alert: {?: 1}")),
           place("step/lookup", step("lookup: {?: 1}")),
           place(
               "sink",

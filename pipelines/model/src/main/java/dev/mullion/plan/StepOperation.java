@@ -36,7 +36,9 @@ public sealed interface StepOperation
           SilenceOperation,
           UnansweredOperation,
           TopOperation,
-          JoinOperation {
+          JoinOperation,
+          MatchOperation,
+          AlertOperation {
     /** What the state of {@code step} means, besides its key and its clock. */
     StateFingerprint fingerprint(Step step);
 

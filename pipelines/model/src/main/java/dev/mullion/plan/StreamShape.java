@@ -28,8 +28,10 @@ public record StreamShape(
    *
    * @param step the step that made them
    * @param additive the computed fields that count or add up events
+   * @param early whether open windows come early, with each pane whole
    */
-  public record Windows(String step, WindowGeometry geometry, List<String> additive) {}
+  public record Windows(
+      String step, WindowGeometry geometry, List<String> additive, boolean early) {}
 
   /** Rows that come once each and belong to no window. */
   public static StreamShape of(List<String> keyFields, Timing timing) {

@@ -3,6 +3,7 @@ package dev.mullion.plan;
 import dev.mullion.aggregate.Compute;
 import dev.mullion.expr.Type;
 import dev.mullion.flow.Origins;
+import dev.mullion.job.Span;
 import dev.mullion.plan.WindowGeometry.AlignedWindows;
 import dev.mullion.plan.WindowGeometry.CountedWindows;
 import dev.mullion.plan.WindowGeometry.Global;
@@ -10,20 +11,25 @@ import dev.mullion.plan.WindowGeometry.SessionWindows;
 import dev.mullion.sink.Feed.Panes;
 import dev.mullion.sink.ResultIds;
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.SeveralSizes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.joda.time.Interval;
+import org.joda.time.Months;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@code window}: aggregates each key's events by window. A row has the key, the {@link #BOUNDS},
  * what was computed, and the {@link #closingFields}.
  *
+ * @param sizes each of several sizes by the spelling that ends its fields' names, or none if there
+ *     is only the geometry's. That is the longest
  * @param fill for how long after a key's last events empty windows come too
  * @param evict how many of a window's newest events count, if not all
  * @param early how often an open window comes early, if it does
@@ -31,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WindowOperation(
     WindowGeometry geometry,
+    Map<String, Span> sizes,
     ZoneId zone,
     Duration fill,
     @Nullable EventsOrTime evict,
@@ -41,6 +48,8 @@ public record WindowOperation(
     Compute compute)
     implements StepOperation.Stateful {
   public static final String START = "window_start";
+  public static final String PANE = "pane";
+  public static final String REVISION = "revision";
   public static final List<String> BOUNDS = List.of(START, "window_end");
 
   /** A length of {@code time} or, if that is null, a number of {@code events}. */
@@ -53,10 +62,35 @@ public record WindowOperation(
       fields.put("complete", Type.BOOLEAN);
     }
     if (panes != Panes.SINGLE) {
-      fields.put("pane", Type.TEXT);
-      fields.put("revision", Type.INTEGER);
+      fields.put(PANE, Type.TEXT);
+      fields.put(REVISION, Type.INTEGER);
     }
     return fields;
+  }
+
+  /** The fields that {@code compute} gives: with several sizes, each one for each size in turn. */
+  public Map<String, Type> computed() {
+    if (sizes.isEmpty()) {
+      return compute.types();
+    }
+    Map<String, Type> fields = new LinkedHashMap<>();
+    compute
+        .types()
+        .forEach(
+            (name, type) -> sizes.keySet().forEach(size -> fields.put(name + "_" + size, type)));
+    return fields;
+  }
+
+  /** The library's windows of these {@link #sizes}, or a refusal of them. */
+  public SeveralSizes severalSizes() {
+    Collection<Span> all = sizes.values();
+    return all.stream().allMatch(size -> size.months() > 0)
+        ? definition.withSizes(
+            all.stream().map(size -> Months.months(size.months())).toArray(Months[]::new))
+        : definition.withSizes(
+            all.stream()
+                .map(size -> org.joda.time.Duration.millis(size.millis()))
+                .toArray(org.joda.time.Duration[]::new));
   }
 
   public boolean hasPanes() {
@@ -71,7 +105,9 @@ public record WindowOperation(
   @Override
   public StateFingerprint fingerprint(Step step) {
     ZoneId rules = zone.normalized();
-    return StateFingerprint.of("window", geometry.fingerprint())
+    return StateFingerprint.of(
+            "window",
+            geometry.fingerprint().withIf(!sizes.isEmpty(), "size", List.copyOf(sizes.values())))
         .withIf(geometry instanceof AlignedWindows && !rules.equals(ZoneOffset.UTC), "zone", rules)
         .withIf(!fill.isZero(), "fill", fill)
         .with("evict", eviction())

@@ -2,9 +2,11 @@ package dev.mullion.explain;
 
 import dev.mullion.explain.Explanation.Topic;
 import dev.mullion.job.Span;
+import dev.mullion.plan.AlertOperation;
 import dev.mullion.plan.DedupeOperation;
 import dev.mullion.plan.JoinOperation;
 import dev.mullion.plan.LookupOperation;
+import dev.mullion.plan.MatchOperation;
 import dev.mullion.plan.NamedValue;
 import dev.mullion.plan.RunningOperation;
 import dev.mullion.plan.SilenceOperation;
@@ -69,6 +71,10 @@ final class StepExplainer {
       TopExplainer.say(step, top, out);
     } else if (operation instanceof JoinOperation join) {
       JoinExplainer.say(step, join, out);
+    } else if (operation instanceof MatchOperation match) {
+      MatchExplainer.say(step, match, out);
+    } else if (operation instanceof AlertOperation alert) {
+      AlertExplainer.say(step, alert, out);
     } else if (operation instanceof DedupeOperation dedupe) {
       say(dedupe);
     } else if (operation instanceof SilenceOperation silence) {

@@ -44,14 +44,20 @@ record WindowExplainer(Step step, WindowOperation window, Explanation out) {
         Topic.DOES,
         "Computes %s %s, in %s."
             .formatted(
-                Sentences.list(window.compute().names()), Sentences.forEach(step.key()), windows));
+                Sentences.list(List.copyOf(window.computed().keySet())),
+                Sentences.forEach(step.key()),
+                windows));
   }
 
   private void sayAligned(AlignedWindows aligned) {
     Span period = aligned.every();
     sayComputesIn(
         switch (aligned.type()) {
-          case SLIDING -> "windows of " + aligned.size() + ", one starting every " + period;
+          case SLIDING ->
+              window.sizes().isEmpty()
+                  ? "windows of " + aligned.size() + ", one starting every " + period
+                  : "windows of %s that end together every %s. A row has the bounds of the longest"
+                      .formatted(Sentences.list(List.copyOf(window.sizes().keySet())), period);
           case CUMULATING -> "each " + aligned.size() + " so far, at every " + period;
           default -> "windows of " + aligned.size() + ", one after another";
         });

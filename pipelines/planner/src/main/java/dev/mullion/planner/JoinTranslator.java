@@ -9,7 +9,11 @@ import dev.mullion.row.KeyFields;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.KeyingStage;
 import dev.mullion.step.RowJoiner;
+import dev.mullion.transforms.AsOfJoin;
 import dev.mullion.transforms.IntervalJoin;
+import dev.mullion.transforms.PerKey;
+import dev.mullion.transforms.Sides;
+import java.time.Duration;
 import org.apache.beam.sdk.coders.BooleanCoder;
 
 /** Builds {@code join}. */
@@ -22,7 +26,7 @@ final class JoinTranslator {
     KeyFields key = join.otherKey().fields();
     KeyingStage<Boolean> matchable =
         new KeyingStage<>(row -> !key.keyOf(row).hasNull(), key, row -> true, true);
-    IntervalJoin inner = IntervalJoin.between(joda(join.lower()), joda(join.upper()));
+
     RowJoiner joiner = new RowJoiner(join.prefix(), builder.plan().schemaOf(join.with()).names());
     return builder.rows(
         builder.stateful(
@@ -37,11 +41,22 @@ final class JoinTranslator {
                         matchable,
                         BooleanCoder.of()))),
             sides -> sides.hasLeft() ? sides.left() : sides.right(),
-            (join.keepsUnmatched() ? inner.left() : inner)
-                .<Key, Keyed<Boolean>, Keyed<Boolean>>perKey()),
+            JoinTranslator.<Keyed<Boolean>>operationOf(join)),
         result -> {
           var pair = result.value().getValue();
           return joiner.join(pair.left().row(), pair.hasRight() ? pair.right().row() : null);
         });
+  }
+
+  private static <V> PerKey<Key, Sides<V, V>, Sides<V, V>> operationOf(JoinOperation join) {
+    Duration lower = join.lower();
+    if (lower == null) {
+      return AsOfJoin.latest().perKey();
+    }
+    return switch (join.type()) {
+      case INNER -> IntervalJoin.between(joda(lower), joda(join.upper())).perKey();
+      case LEFT -> IntervalJoin.between(joda(lower), joda(join.upper())).left().perKey();
+      case ASOF -> AsOfJoin.between(joda(lower), joda(join.upper())).perKey();
+    };
   }
 }

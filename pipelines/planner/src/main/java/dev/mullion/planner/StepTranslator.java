@@ -3,9 +3,11 @@ package dev.mullion.planner;
 import static dev.mullion.plan.Durations.joda;
 
 import dev.mullion.expr.Expression;
+import dev.mullion.plan.AlertOperation;
 import dev.mullion.plan.DedupeOperation;
 import dev.mullion.plan.JoinOperation;
 import dev.mullion.plan.LookupOperation;
+import dev.mullion.plan.MatchOperation;
 import dev.mullion.plan.RunningOperation;
 import dev.mullion.plan.SilenceOperation;
 import dev.mullion.plan.Step;
@@ -52,6 +54,10 @@ final class StepTranslator {
       return TopTranslator.translate(builder, top);
     } else if (operation instanceof JoinOperation join) {
       return JoinTranslator.translate(builder, join);
+    } else if (operation instanceof MatchOperation match) {
+      return MatchTranslator.translate(builder, match);
+    } else if (operation instanceof AlertOperation alert) {
+      return AlertTranslator.translate(builder, alert);
     } else if (operation instanceof DedupeOperation dedupe) {
       return dedupe(builder, dedupe);
     } else if (operation instanceof SilenceOperation silence) {

@@ -5,6 +5,7 @@ import dev.mullion.aggregate.Compute;
 import dev.mullion.aggregate.Inputs;
 import dev.mullion.aggregate.KindsCarry;
 import dev.mullion.plan.Step;
+import dev.mullion.plan.WindowGeometry.AlignedWindows;
 import dev.mullion.plan.WindowGeometry.CountedWindows;
 import dev.mullion.plan.WindowOperation;
 import dev.mullion.row.Key;
@@ -12,10 +13,12 @@ import dev.mullion.row.Layout;
 import dev.mullion.sink.Feed.Panes;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.SessionGap;
+import dev.mullion.step.SizedWindowRows;
 import dev.mullion.step.WindowRows;
 import dev.mullion.transforms.BatchResults;
 import dev.mullion.transforms.PerKey;
 import dev.mullion.transforms.WindowResult;
+import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.values.KV;
@@ -26,9 +29,7 @@ final class WindowTranslator {
 
   static Flow translate(StepBuilder builder, WindowOperation window) {
     Step step = builder.step();
-    SessionGap gap = SessionGap.of(window);
-    BatchResults<Key, ?, WindowResult<Aggregated>> results =
-        gap == null ? aggregate(builder, window) : aggregateWithGaps(builder, window, gap);
+
     WindowRows rows =
         new WindowRows(
             step.name(),
@@ -37,6 +38,29 @@ final class WindowTranslator {
             window.geometry() instanceof CountedWindows counted ? counted.size() : null,
             window.hasPanes(),
             builder.origins());
+    if (!window.sizes().isEmpty()) {
+      return severalSizes(builder, window, rows);
+    }
+    SessionGap gap = SessionGap.of(window);
+    BatchResults<Key, ?, WindowResult<Aggregated>> results =
+        gap == null ? aggregate(builder, window) : aggregateWithGaps(builder, window, gap);
+    return window.hasPanes() ? builder.revisedRows(results, rows) : builder.rows(results, rows);
+  }
+
+  private static Flow severalSizes(
+      StepBuilder builder, WindowOperation window, WindowRows ofOneSize) {
+    Compute compute = window.compute();
+    int longest =
+        List.copyOf(window.sizes().values()).indexOf(((AlignedWindows) window.geometry()).size());
+    PerKey<Key, Keyed<Inputs>, WindowResult<List<Aggregated>>> sizes =
+        window.severalSizes().perKeyOverEvents(compute.<Keyed<Inputs>>combineFn(Keyed::value));
+    var results =
+        builder.stateful(
+            builder.keyedInputs(compute, false),
+            mayBeEmpty(window)
+                ? new SizedWindowRows.LongestKindsCarry(longest).across(sizes)
+                : sizes);
+    var rows = new SizedWindowRows(ofOneSize, longest);
     return window.hasPanes() ? builder.revisedRows(results, rows) : builder.rows(results, rows);
   }
 
@@ -68,10 +92,13 @@ final class WindowTranslator {
                     compute.<Keyed<KV<Inputs, Long>>>combineFn(keyed -> keyed.value().getKey()))));
   }
 
-  /** A filled window, or a discarding pane with nothing new, is a result of no events. */
   private static <V> PerKey<Key, V, WindowResult<Aggregated>> keepingKinds(
       WindowOperation window, PerKey<Key, V, WindowResult<Aggregated>> windows) {
-    boolean mayBeEmpty = !window.fill().isZero() || window.panes() == Panes.DISCARDING;
-    return mayBeEmpty ? new KindsCarry().across(windows) : windows;
+    return mayBeEmpty(window) ? new KindsCarry().across(windows) : windows;
+  }
+
+  /** A filled window, or a discarding pane with nothing new, is a result of no events. */
+  private static boolean mayBeEmpty(WindowOperation window) {
+    return !window.fill().isZero() || window.panes() == Panes.DISCARDING;
   }
 }

@@ -1,7 +1,9 @@
 package dev.mullion.step;
 
 import dev.mullion.expr.Expression;
+import dev.mullion.plan.AlertOperation;
 import dev.mullion.plan.LookupOperation;
+import dev.mullion.plan.MatchOperation;
 import dev.mullion.plan.RunningOperation;
 import dev.mullion.plan.Step;
 import dev.mullion.plan.StepOperation;
@@ -51,6 +53,10 @@ public final class StepPreview {
       return running.compute()::inputsOf;
     } else if (operation instanceof TrailingOperation trailing) {
       return trailing.compute()::inputsOf;
+    } else if (operation instanceof MatchOperation match) {
+      return new MatchEvents(match)::of;
+    } else if (operation instanceof AlertOperation alert) {
+      return alert.when()::test;
     }
     return row -> {};
   }

@@ -37,7 +37,7 @@ public record WindowRows(
     return rowOf(event.value().getKey(), result, compute.valuesOf(result.value()));
   }
 
-  private Row rowOf(Key key, WindowResult<Aggregated> result, @Nullable Object[] computed) {
+  Row rowOf(Key key, WindowResult<Aggregated> result, @Nullable Object[] computed) {
     @Nullable Object[] values = new Object[layout.size()];
     long kinds = result.value().keyKinds();
     int next = 0;
