@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,7 +43,8 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD[/CONTENDER]",
       showDefaultValue = CommandLine.Help.Visibility.NEVER,
-      description = "What to run. Without any: the throughput workloads. `all` adds the checks.")
+      description =
+          "What to run. Without any: the throughput workloads. `nexmark` is its queries, and `all` adds those and the checks.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--list", description = "List the workloads and their contenders.")
@@ -102,10 +105,19 @@ public final class Main implements Callable<Integer> {
       }
     }
     System.out.print(MarkdownReport.of(command.strip(), outcomes));
+    OptionalDouble mean = NexmarkWorkloads.meanRatio(outcomes);
+    mean.ifPresent(
+        ratio ->
+            System.out.printf(
+                Locale.ROOT,
+                "%nNexmark's geometric mean is %.2f; the target is %.0f.%n",
+                ratio,
+                NexmarkWorkloads.LEAST_MEAN));
     if (outcomes.stream().anyMatch(outcome -> !outcome.failures().isEmpty())) {
       return 1;
     }
-    return outcomes.stream().anyMatch(Outcome::missesATarget) ? 3 : 0;
+    boolean meanIsLow = mean.isPresent() && mean.getAsDouble() < NexmarkWorkloads.LEAST_MEAN;
+    return meanIsLow || outcomes.stream().anyMatch(Outcome::missesATarget) ? 3 : 0;
   }
 
   private Map<Workload, List<Contender>> choose() {
@@ -118,6 +130,11 @@ public final class Main implements Callable<Integer> {
     }
     try {
       for (String name : names) {
+        if (name.equals(NexmarkWorkloads.NAME)) {
+          NexmarkWorkloads.all()
+              .forEach(query -> chosen.put(query, new ArrayList<>(query.contenders())));
+          continue;
+        }
         String[] parts = name.split("/", 2);
         Workload workload = Workloads.named(parts[0]);
         List<Contender> contenders = chosen.computeIfAbsent(workload, unused -> new ArrayList<>());

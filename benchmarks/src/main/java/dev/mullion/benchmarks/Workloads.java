@@ -14,6 +14,7 @@ public final class Workloads {
     THROUGHPUT.addAll(StreamWorkloads.all());
     THROUGHPUT.addAll(FileWorkloads.throughput());
     ALL.addAll(THROUGHPUT);
+    ALL.addAll(NexmarkWorkloads.all());
     ALL.add(GrowthWorkload.create());
     ALL.add(FileWorkloads.spill());
     ALL.addAll(LiveWorkloads.all());

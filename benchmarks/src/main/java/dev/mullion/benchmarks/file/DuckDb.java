@@ -31,7 +31,7 @@ public final class DuckDb implements FileEngine {
   private static final String DIGEST =
       """
       SELECT count(*), coalesce(sum(hash(result) >> 32), 0)::BIGINT
-      FROM read_csv(%s, header = %b, auto_detect = false, quote = '"', columns = {%s}) AS result
+      FROM read_csv(%s, header = %b, auto_detect = false, hive_partitioning = false, quote = '"', columns = {%s}) AS result
       """;
 
   /** The columns of a {@link FileJob}'s result. */
@@ -64,7 +64,7 @@ public final class DuckDb implements FileEngine {
         Statement statement = connection.createStatement();
         ResultSet row =
             statement.executeQuery(
-                DIGEST.formatted(literal(folder.resolve("[!._]*")), header, columns))) {
+                DIGEST.formatted(literal(folder.resolve("**/[!._]*")), header, columns))) {
       row.next();
       return new Digest(row.getLong(1), row.getLong(2));
     }

@@ -2,12 +2,9 @@ package dev.mullion.benchmarks.payments;
 
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileEngine;
-import dev.mullion.benchmarks.harness.Backend;
 import dev.mullion.benchmarks.harness.Run;
 import dev.mullion.benchmarks.stream.peers.SqlEngine;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.table.api.TableEnvironment;
 
 /** Flink SQL on JSON, in files or in a topic. It declares only the fields that it needs. */
@@ -65,11 +62,7 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
   }
 
   private static TableEnvironment tables(RuntimeExecutionMode mode, Run run) {
-    Configuration configuration = Backend.HEAP.configuration(run);
-    configuration.set(ExecutionOptions.RUNTIME_MODE, mode);
-    configuration.setString("table.local-time-zone", "UTC");
-    TableEnvironment tables = TableEnvironment.create(configuration);
-    SqlEngine.tune(tables.getConfig());
+    TableEnvironment tables = SqlEngine.tables(mode, run);
     tables.executeSql(
         """
         CREATE TABLE totals (

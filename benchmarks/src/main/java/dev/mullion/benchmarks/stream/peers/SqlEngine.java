@@ -7,12 +7,15 @@ import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -26,8 +29,17 @@ import org.apache.flink.table.types.logical.RowType;
  * format, so it converts nothing.
  */
 public final class SqlEngine implements Engine {
+  /** An environment for a job that is all SQL. */
+  public static TableEnvironment tables(RuntimeExecutionMode mode, Run run) {
+    Configuration configuration = Backend.HEAP.configuration(run);
+    configuration.set(ExecutionOptions.RUNTIME_MODE, mode);
+    TableEnvironment tables = TableEnvironment.create(configuration);
+    tune(tables.getConfig());
+    return tables;
+  }
+
   /** Applies the settings that every Flink SQL peer runs with. */
-  public static void tune(TableConfig config) {
+  private static void tune(TableConfig config) {
     config.setLocalTimeZone(ZoneOffset.UTC);
     config.set("table.optimizer.agg-phase-strategy", "TWO_PHASE");
   }
