@@ -13,7 +13,9 @@ import static org.hamcrest.Matchers.not;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -57,6 +59,24 @@ public class TableSinkIT {
           + sink("orders", "released.orders");
 
   @Rule public final Job job = new Job();
+
+  @Test
+  public void aKeyedTableHoldsEachKeysLatestRowAndNewColumnsHaveRealTypes() throws Exception {
+    String keyed = "  - {from: %1$s, jdbc: {%2$s, table: keyed_%1$s, key: [city]}}\n";
+    start(
+        "tables_keyed",
+        STEPS
+            + Stream.of("orders", "revenue", "visits")
+                .map(from -> keyed.formatted(from, LOGIN))
+                .collect(Collectors.joining()));
+    job.run().succeed();
+
+    assertThat(
+        rows("keyed_orders", "city", "amount", "pg_typeof(ts)"),
+        containsInAnyOrder("Oslo 3 timestamp with time zone", "Rome 5 timestamp with time zone"));
+    assertThat(rows("keyed_revenue", "city", "n"), containsInAnyOrder("Oslo 3", "Rome 1"));
+    assertThat(rows("keyed_visits", "city", "n"), containsInAnyOrder("Oslo 3", "Rome 1"));
+  }
 
   @Test
   public void theReleasesTablesAreCorrectedAndTakenOver() throws Exception {

@@ -61,6 +61,10 @@ public record Feed(
     return new Feed(from, fields, moreFields, keyFields, panes, sessions, newIds, reports, types);
   }
 
+  public Feed withFields(List<String> newFields) {
+    return new Feed(from, newFields, moreFields, keyFields, panes, sessions, ids, reports, types);
+  }
+
   /** This feed, with the types of its fields and of any others that rows may have. */
   public Feed withTypes(Map<String, Type> newTypes) {
     return new Feed(

@@ -52,6 +52,7 @@ public final class FlinkSupport implements RunnerSupport {
     }
     try {
       flink = TunedFlink.tune(options, profile.kind()).withSteps(profile.statefulSteps());
+      flink.reach(profile.s3());
       resumer = new Resumer(flink, profile);
     } catch (IllegalArgumentException e) {
       throw new JobException(String.valueOf(e.getMessage()), e);

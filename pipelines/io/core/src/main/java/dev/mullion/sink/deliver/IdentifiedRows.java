@@ -29,6 +29,13 @@ public final class IdentifiedRows {
     this.extended = given.plus(added);
   }
 
+  /** The feed as it is after this class, in which a row that retracts may also have a pane. */
+  public static Feed withAddedFields(Feed feed) {
+    List<String> more =
+        feed.panes() == Feed.Panes.SINGLE ? List.of(ID) : List.of(ID, REVISION, PANE);
+    return feed.withFields(Layout.of(feed.fields()).plus(more).names());
+  }
+
   /** The row of {@code result}. A field of its own that has an added field's name is replaced. */
   public Row of(Event<Result> result) {
     Row row = result.value().row();

@@ -3,6 +3,7 @@ package dev.mullion.sink.file;
 import static dev.mullion.fixtures.SinkRuns.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
@@ -17,6 +18,7 @@ import dev.mullion.source.file.SampleFiles;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.Rule;
 import org.junit.Test;
@@ -111,6 +114,114 @@ public class FileSinkTest {
   }
 
   @Test
+  public void keysSortAsTheirTextsDo() throws IOException {
+    List<String> keys =
+        Arrays.asList(
+            null,
+            "",
+            "\0",
+            "a",
+            "a\0",
+            "ab",
+            "\u00fc",
+            "\u00fd",
+            "\u0100",
+            "\ud83d\ude00",
+            "\uff21");
+    List<Event<Result>> results = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      results.add(0, result(0, -i, Row.of(LAYOUT, keys.get(i), "" + i)));
+    }
+    write("file: out.csv", List.of(results));
+
+    assertEquals(
+        IntStream.range(0, keys.size()).mapToObj(i -> "" + i).toList(),
+        Files.readAllLines(files.path("out.csv")).stream()
+            .skip(1)
+            .map(line -> line.replaceFirst(".*,", ""))
+            .toList());
+  }
+
+  @Test
+  public void noValueLeavesItsPartitionsFolderOrSharesAnothers() throws IOException {
+    String wide = "\u00e9".repeat(500);
+    write(
+        "{file: out.csv, partition_by: {k: key}}",
+        withKeys(
+            "../../x",
+            "..",
+            "a b/c",
+            "a+b",
+            "",
+            null,
+            "__HIVE_DEFAULT_PARTITION__",
+            wide + 1,
+            wide + 2));
+
+    assertEquals(List.of("out.csv"), listing());
+    List<String> folders =
+        tree("out.csv").stream().map(name -> name.replace("/part-mullion-1.csv", "")).toList();
+    assertEquals(
+        List.of(
+            "k=%5F_HIVE_DEFAULT_PARTITION__",
+            "k=..%2F..%2Fx",
+            "k=..",
+            "k=",
+            "k=__HIVE_DEFAULT_PARTITION__",
+            "k=a%20b%2Fc",
+            "k=a%2Bb"),
+        folders.stream().filter(name -> !name.contains("~")).toList());
+    assertEquals(9, folders.size());
+  }
+
+  @Test
+  public void aRerunRemovesItsStalePartitionsAndNothingElse() throws IOException {
+    write("{file: out, format: csv, partition_by: [key, n], shards: 2}", withKeys("a", "b"));
+    write("{file: out, format: csv, partition_by: key}", withKeys("a", "b", "c"));
+    files.write("out/key=b/part-00000.csv", "another tool's");
+    write("{file: out/key=inner, format: csv, partition_by: n}", withKeys("x"));
+    write("{file: elsewhere, format: csv, partition_by: key}", withKeys("x"));
+    Files.createSymbolicLink(files.path("out/key=link"), files.path("elsewhere/key=x"));
+    write("{file: out, format: csv, partition_by: key}", withKeys("a", "a"));
+
+    assertEquals(
+        List.of(
+            "key=a/part-mullion-1.csv", "key=b/part-00000.csv", "key=inner/n=1/part-mullion-1.csv"),
+        tree("out"));
+    assertEquals(List.of("key=x/part-mullion-1.csv"), tree("elsewhere"));
+    assertFalse(Files.exists(files.path("out/key=c")));
+    assertEquals("key,n\na,1\na,1\n", Files.readString(files.path("out/key=a/part-mullion-1.csv")));
+  }
+
+  @Test
+  public void allPartitionsShareOneHeader() throws IOException {
+    write(
+        "{file: out.csv, partition_by: key, escape_formulas: false}",
+        List.of(
+            List.of(
+                result(0, 0, Row.of(LAYOUT, "a", "=1")),
+                result(0, 1, Row.of(Layout.of("m", "key"), "@", "b")))));
+
+    assertEquals(
+        "key,n,m\na,=1,\n", Files.readString(files.path("out.csv/key=a/part-mullion-1.csv")));
+    assertEquals(
+        "key,n,m\nb,,@\n", Files.readString(files.path("out.csv/key=b/part-mullion-1.csv")));
+  }
+
+  @Test
+  public void refusesSettingsThatCannotWork() {
+    for (String yaml :
+        List.of(
+            "{file: out, partition_by: {'../a': key}}",
+            "{file: out, partition_by: {a: 'key +'}}",
+            "{file: out, partition_by: []}",
+            "{file: out.jsonl, escape_formulas: false}",
+            "file: out.parquet.gz")) {
+      assertThrows(yaml, JobException.class, () -> write(yaml, ONE_ROW));
+    }
+  }
+
+  @Test
   public void refusesWhatIsNoPlainFile() throws IOException {
     files.write("folder.csv/file", "");
     for (String yaml :
@@ -129,6 +240,20 @@ public class FileSinkTest {
   private FileSink sink(String yaml) {
     return new FileSink(
         files.settings(yaml), new SinkContext(ZoneOffset.UTC, false, false, new Redactor()));
+  }
+
+  private static List<List<Event<Result>>> withKeys(String... keys) {
+    return List.of(Arrays.stream(keys).map(key -> result(0, 0, Row.of(LAYOUT, key, "1"))).toList());
+  }
+
+  private List<String> tree(String folder) throws IOException {
+    Path top = files.path(folder);
+    try (Stream<Path> all = Files.walk(top)) {
+      return all.filter(Files::isRegularFile)
+          .map(path -> top.relativize(path).toString())
+          .sorted()
+          .toList();
+    }
   }
 
   private List<String> listing() {

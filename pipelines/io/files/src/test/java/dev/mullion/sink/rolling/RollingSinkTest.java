@@ -6,6 +6,7 @@ import static dev.mullion.fixtures.SinkDriver.run;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.hasSize;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.fixtures.SinkDriver;
@@ -13,14 +14,18 @@ import dev.mullion.job.JobException;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.sink.Feed;
+import dev.mullion.sink.Result;
 import dev.mullion.sink.Sink;
 import dev.mullion.sink.deliver.Destination;
+import dev.mullion.sink.deliver.RefusedRowsException;
+import dev.mullion.transforms.event.Event;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -69,6 +74,25 @@ public class RollingSinkTest {
     assertThat(
         contents(folder.getRoot()),
         containsInAnyOrder("n,result_id\na,1-1\n", "n,result_id\nb,2-2\n"));
+  }
+
+  @Test
+  public void theIdlestPartitionsFileIsClosedAndARowWithNoPartitionIsRefusedAlone()
+      throws Exception {
+    Destination.Connection writer = open("partition_by: {p: n + 0}");
+    for (int n = 0; n <= AppendingWriter.MOST_OPEN_FILES; n++) {
+      writer.send(List.of(result(n, Row.of(Layout.of("n"), "" + n))));
+    }
+    List<Event<Result>> last =
+        Stream.of("2.0", "much", "0").map(n -> result(99, Row.of(Layout.of("n"), n))).toList();
+    RefusedRowsException refusal =
+        assertThrows(RefusedRowsException.class, () -> writer.send(last));
+    writer.close();
+
+    assertThat(refusal.getMessage(), containsString("\"much\""));
+    assertThat(contents(new File(folder.getRoot(), "p=0")), hasSize(2));
+    assertThat(
+        contents(new File(folder.getRoot(), "p=2")), containsInAnyOrder(containsString("2.0")));
   }
 
   @Test

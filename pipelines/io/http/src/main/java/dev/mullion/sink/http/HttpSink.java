@@ -16,13 +16,18 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** {@code http: {url, headers, batch, timeout, retry_for}}: posts JSON arrays of results. */
+/**
+ * {@code http: {url, headers, body, batch, timeout, retry_for}}: posts JSON arrays of results, or a
+ * {@code body} for each.
+ */
 public final class HttpSink implements DeliveringSink {
   private static final int HIGHEST_PORT = 65_535;
 
   private final Secret url;
   private final Map<String, Secret> headers = new LinkedHashMap<>();
+  private final @Nullable Setting body;
   private final Duration timeout;
   private final ZoneId zone;
   private final Delivery delivery;
@@ -33,16 +38,24 @@ public final class HttpSink implements DeliveringSink {
             .only("http")
             .require("http")
             .settings()
-            .only("url", "headers", "batch", "timeout", Delivery.RETRY_FOR);
+            .only("url", "headers", "body", "batch", "timeout", Delivery.RETRY_FOR);
     url = url(http.require("url", "https://example.com/results"));
     http.find("headers")
         .ifPresent(all -> all.settings().entries().forEach((k, v) -> headers.put(k, header(v))));
     timeout = http.find("timeout").map(Setting::positiveDuration).orElse(Duration.ofSeconds(30));
     zone = context.zone();
+    body = http.find("body").orElse(null);
+    if (body != null) {
+      if (!body.isMapping() && !body.isList()) {
+        throw body.invalid(
+            "must be a mapping or a list of expressions, as in body: {text: \"'Too hot in ' || city\"}");
+      }
+      http.refuse("batch", "cannot go with body, which makes one request for each row; remove it");
+    }
+    int batch = body != null ? 1 : http.find("batch").map(Setting::count).orElse(500);
     // A query often holds a token, even where the job did not take it from the environment.
     String label = url.toString().replaceFirst("\\?.*", "");
-    delivery =
-        Delivery.of(label, http.find("batch").map(Setting::count).orElse(500), http, context);
+    delivery = Delivery.of(label, batch, http, context);
   }
 
   private static Secret url(Setting setting) {
@@ -94,6 +107,12 @@ public final class HttpSink implements DeliveringSink {
 
   @Override
   public Destination destination(Feed feed) {
-    return new Endpoint(url, headers, timeout, zone, feed);
+    BodyTemplate template = body == null ? null : BodyTemplate.compile(body, feed, zone);
+    return new Endpoint(url, headers, template, timeout, zone, feed, delivery.redactor());
+  }
+
+  @Override
+  public void check(Feed feed) {
+    var unused = destination(feed);
   }
 }

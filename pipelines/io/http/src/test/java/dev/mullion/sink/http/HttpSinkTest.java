@@ -97,6 +97,51 @@ public class HttpSinkTest {
   }
 
   @Test
+  public void aBodyIsOneRequestForEachRowInWhichTextStaysText() throws Exception {
+    post(
+        """
+  body: {text: "'say \\"' || n || '\\"'", tags: [n * 2, {id: result_id, pane: pane}], at: event_time}""");
+
+    assertThat(
+        taken,
+        contains(
+            """
+  {"text":"say \\"1\\"","tags":[2,{"id":"0-10","pane":null}],"at":"1970-01-01T00:00:00.010Z"}""",
+            """
+  {"text":"say \\"2\\"","tags":[4,{"id":"0-10","pane":"retract"}],"at":"1970-01-01T00:00:00.010Z"}"""));
+  }
+
+  @Test
+  public void aWrongBodyIsRefusedBeforeTheRun() {
+    Map.of(
+            "body: {a: m}",
+            "no field \"m\"",
+            "body: n",
+            "must be a mapping or a list",
+            "body: [n], batch: 5",
+            "cannot go with body")
+        .forEach(
+            (settings, message) ->
+                assertThat(
+                    assertThrows(JobException.class, () -> post(settings)).getMessage(),
+                    containsString(message)));
+  }
+
+  @Test
+  public void anErrorShowsTheStartOfTheAnswerWithoutWhatTheRequestKeptSecret() {
+    answers.add(403);
+    String message =
+        assertThrows(
+                RuntimeException.class,
+                () -> post("headers: {Authorization: Bearer written-token}"))
+            .getMessage();
+
+    assertThat(
+        message, containsString("answered 403 (no entry for Bearer [hidden] at /${env:HOOK} xxx"));
+    assertThat(message, containsString("x...)"));
+  }
+
+  @Test
   public void aHeaderCannotCarryASecondOne() {
     JobException refusal =
         assertThrows(JobException.class, () -> post("headers: {A: \"b\\r\\nC: d\"}"));
@@ -146,7 +191,12 @@ public class HttpSinkTest {
     if (refusal == null) {
       taken.add(body);
     }
-    exchange.sendResponseHeaders(refusal == null ? 204 : refusal, -1);
+    boolean explains = refusal != null && refusal == 403;
+    exchange.sendResponseHeaders(refusal == null ? 204 : refusal, explains ? 0 : -1);
+    if (explains) {
+      String echo = "no entry\nfor %s at %s ".formatted(tokens.peek(), exchange.getRequestURI());
+      exchange.getResponseBody().write((echo + "x".repeat(100_000)).getBytes(UTF_8));
+    }
     exchange.close();
   }
 }

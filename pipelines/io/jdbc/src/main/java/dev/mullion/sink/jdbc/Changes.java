@@ -9,6 +9,7 @@ import dev.mullion.row.Row;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.ResultIds.Session;
+import dev.mullion.sink.TypedRows;
 import dev.mullion.sink.deliver.CutRows;
 import dev.mullion.sink.deliver.DeliveryException;
 import dev.mullion.sink.deliver.IdentifiedRows;
@@ -26,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns results into statements. Applying a batch twice changes nothing. */
@@ -40,6 +43,7 @@ final class Changes {
   private final Precedence precedence;
   private final IdentifiedRows identified;
   private final PaddedIds paddedIds;
+  private TypedRows typed;
 
   Changes(Sql sql, Precedence precedence) {
     this.sql = sql;
@@ -47,12 +51,14 @@ final class Changes {
     this.feed = precedence.feed();
     this.precedence = precedence;
     this.identified = new IdentifiedRows(feed);
+    this.typed = table.typedRows(feed);
     this.paddedIds = new PaddedIds(sql, precedence);
   }
 
   /** Call it at the start of a transaction. */
   void apply(List<Event<Result>> batch)
       throws SQLException, DeliveryException, RefusedRowsException {
+    typed = table.typedRows(feed);
     Map<String, Event<Result>> newest = new LinkedHashMap<>();
     for (Event<Result> result : batch) {
       newest.merge(
@@ -70,7 +76,7 @@ final class Changes {
         continue;
       }
       paddedIds.noteWritten(entry.getKey());
-      String formerId = feed.ids().formerOf(result.position());
+      String formerId = table.key().isSet() ? null : feed.ids().formerOf(result.position());
       if (formerId != null && PaddedIds.differOnlyInPadding(formerId, entry.getKey())) {
         padded.add(new PaddedIds.Move(formerId, entry.getKey(), result.value().row()));
         formerId = null;
@@ -113,14 +119,17 @@ final class Changes {
   }
 
   private Row rowOf(Event<Result> result) throws RefusedRowsException {
-    Row row = identified.of(result);
+    Row row = typed.apply(identified.of(result));
+    if (table.key().isSet()) {
+      row = table.key().stamped(row, result);
+    }
     if (feed.sessions()) {
       Session session = feed.ids().sessionOf(result.position());
       row = with(row, ResultTable.SESSION_KEY, session.key());
       row = with(row, ResultTable.SESSION_START, number(session.start()));
       row = with(row, ResultTable.SESSION_END, number(session.end()));
     }
-    if (hasPanes() && table.has(ResultTable.RUN)) {
+    if ((hasPanes() || table.key().isSet()) && table.has(ResultTable.RUN)) {
       row = with(row, ResultTable.RUN, precedence.run().id());
     }
     if (feed.reports() && !canHold(CutRows.MARK)) {
@@ -209,7 +218,33 @@ final class Changes {
     return apart;
   }
 
-  private void upsert(List<Row> rows, boolean partial) throws SQLException {
+  /** A pane may have another key than the one before it, as when the key is a rank. */
+  private void removeUnderFormerKeys(List<Row> rows, boolean partial) throws SQLException {
+    RowKey key = table.key();
+    sql.execute(
+        "DELETE FROM %s AS kept WHERE %s = ? AND %s AND (%s)"
+            .formatted(
+                table.quoted(),
+                table.column(ID),
+                precedence.givesWayTo(partial, "CAST(? AS bigint)"),
+                key.fields().stream()
+                    .map(field -> table.column(field) + " <> ?")
+                    .collect(Collectors.joining(" OR "))),
+        rows.stream()
+            .map(
+                row ->
+                    Stream.concat(
+                            Stream.of(row.get(ID), row.get(IdentifiedRows.REVISION)),
+                            key.valuesOf(row).stream())
+                        .toList())
+            .toList());
+  }
+
+  private void upsert(List<Row> given, boolean partial) throws SQLException {
+    if (table.key().isSet() && hasPanes()) {
+      removeUnderFormerKeys(given, partial);
+    }
+    List<Row> rows = table.key().isSet() ? table.key().latestOf(given) : given;
     for (List<Row> alike :
         rows.stream().collect(groupingBy(Row::layout, LinkedHashMap::new, toList())).values()) {
       Map<String, Integer> sources = table.sourcesIn(alike.get(0).layout());
@@ -219,10 +254,9 @@ final class Changes {
                   table.quoted(),
                   String.join(", ", sources.keySet()),
                   String.join(", ", Collections.nCopies(sources.size(), "?")),
-                  table.column(ID),
+                  table.identity(),
                   assignments(sources.keySet()),
-                  precedence.givesWayTo(
-                      partial, "excluded." + table.column(IdentifiedRows.REVISION))),
+                  precedence.givesWayToNewRow(partial, sql.dialect())),
           alike.stream().map(row -> sources.values().stream().map(row::get).toList()).toList());
     }
   }
@@ -231,6 +265,14 @@ final class Changes {
   private String assignments(Collection<String> columns) {
     List<String> all = new ArrayList<>();
     columns.forEach(column -> all.add(column + " = excluded." + column));
+    if (table.key().isSet()) {
+      // The row before was another result, which may have had fields that this one lacks.
+      table.columns().stream()
+          .filter(column -> !column.filledIn() && isOfTheRows(column.name()))
+          .map(column -> Sql.quote(column.name()))
+          .filter(column -> !columns.contains(column))
+          .forEach(column -> all.add(column + " = NULL"));
+    }
     for (String mark : List.of(ResultTable.PARTIAL, Precedence.PARTIAL_FIELD)) {
       if (table.has(mark)
           && !columns.contains(table.column(mark))
@@ -241,6 +283,12 @@ final class Changes {
       }
     }
     return String.join(", ", all);
+  }
+
+  private boolean isOfTheRows(String column) {
+    boolean isMark =
+        Layout.fold(column).equals(Precedence.PARTIAL_FIELD) && precedence.mark().isPresent();
+    return feed.mayHave(column) && !ResultTable.isOwn(column) && !isMark;
   }
 
   private String idOf(Event<Result> result) {

@@ -5,6 +5,7 @@ import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.SinkContext;
+import dev.mullion.sink.SinkExpression;
 import dev.mullion.sink.deliver.DeliveringSink;
 import dev.mullion.sink.deliver.Delivery;
 import dev.mullion.sink.deliver.Destination;
@@ -17,13 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** {@code jdbc: {url, table, user, password, retry_for}}: one row for each {@code result_id}. */
+/**
+ * {@code jdbc: {url, table, key, user, password, retry_for}}: one row for each {@code result_id},
+ * or for each value of {@code key}.
+ */
 public final class JdbcSink implements DeliveringSink {
   private static final int BATCH_SIZE = 2_000;
 
   private final Settings jdbc;
   private final Database database;
   private final List<String> table;
+  private final RowKey key;
   private final ZoneId zone;
   private final Delivery delivery;
   private Precedence.Run run = new Precedence.Run(UUID.randomUUID().toString(), null, true);
@@ -34,7 +39,7 @@ public final class JdbcSink implements DeliveringSink {
             .only("jdbc")
             .require("jdbc")
             .settings()
-            .only("url", "table", "user", "password", Delivery.RETRY_FOR);
+            .only("url", "table", "key", "user", "password", Delivery.RETRY_FOR);
     Setting url = jdbc.require("url", "jdbc:postgresql://localhost/shop");
     SqlDialect dialect =
         Arrays.stream(SqlDialect.values())
@@ -42,8 +47,8 @@ public final class JdbcSink implements DeliveringSink {
             .findFirst()
             .orElseThrow(() -> url.error("url must begin with jdbc:postgresql: or jdbc:sqlite:"));
     Map<String, Secret> login = new HashMap<>();
-    for (String key : List.of("user", "password")) {
-      jdbc.find(key).ifPresent(value -> login.put(key, value.secret()));
+    for (String part : List.of("user", "password")) {
+      jdbc.find(part).ifPresent(value -> login.put(part, value.secret()));
     }
     database =
         new Database(dialect, dialect == SqlDialect.SQLITE ? fileUrl(url) : url.secret(), login);
@@ -53,6 +58,7 @@ public final class JdbcSink implements DeliveringSink {
     if (table.size() > (dialect == SqlDialect.SQLITE ? 1 : 2) || table.contains("")) {
       throw name.invalid("must be a table's name or, on PostgreSQL, schema.table");
     }
+    key = jdbc.find("key").map(RowKey::read).orElse(RowKey.NONE);
     zone = context.zone();
     // The query may hold a password, even where the job did not take it from the environment.
     String label = "the table " + name + " in " + url.toString().replaceFirst("\\?.*", "");
@@ -101,7 +107,7 @@ public final class JdbcSink implements DeliveringSink {
   }
 
   private TableWriter.Opener opener(Feed feed) {
-    return new TableWriter.Opener(database, table, zone, feed, run);
+    return new TableWriter.Opener(database, table, key, zone, feed, run);
   }
 
   private void beginRun(ResultTable found, Feed feed) throws SQLException {
@@ -127,6 +133,9 @@ public final class JdbcSink implements DeliveringSink {
 
   @Override
   public void check(Feed feed) {
+    for (Setting field : jdbc.find("key").map(Setting::list).orElse(List.of())) {
+      SinkExpression.requireField(field.text(), field, feed);
+    }
     if (feed.panes() == Feed.Panes.DISCARDING) {
       throw jdbc.error(
           "a table keeps only each window's newest pane, which with panes: discarding is a part of"

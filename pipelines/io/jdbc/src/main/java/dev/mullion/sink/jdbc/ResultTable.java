@@ -5,8 +5,10 @@ import static dev.mullion.sink.deliver.IdentifiedRows.REVISION;
 
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
+import dev.mullion.row.ValueType;
 import dev.mullion.row.Values;
 import dev.mullion.sink.Feed;
+import dev.mullion.sink.TypedRows;
 import dev.mullion.sink.deliver.DeliveryException;
 import dev.mullion.sink.deliver.Refusal;
 import dev.mullion.sink.deliver.RefusedRowsException;
@@ -19,17 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * A table's columns. Rows have no declared types, so a missing column is added when its first value
- * shows the type. Columns that exist are used as they are.
+ * A table's columns. A missing column is added when its first value shows the type. Columns that
+ * exist are used as they are.
  */
 final class ResultTable {
   static final String SESSION_KEY = "result_key";
   static final String SESSION_START = "result_start";
   static final String SESSION_END = "result_end";
 
-  /** The run that wrote a row, where there are panes. */
+  /** The run that wrote a row, where there are panes or a key. */
   static final String RUN = "result_run";
 
   /** True in a partial row. Unlike {@code partial}, no field of a job's can set it. */
@@ -38,17 +41,19 @@ final class ResultTable {
   private final Sql sql;
   private final Catalog catalog;
   private final Catalog.Entry entry;
+  private final RowKey key;
   private List<Column> columns = List.of();
   private Layout names = Layout.of();
 
-  private ResultTable(Sql sql, Catalog catalog, Catalog.Entry entry) {
+  private ResultTable(Sql sql, Catalog catalog, Catalog.Entry entry, RowKey key) {
+    this.key = key;
     this.sql = sql;
     this.catalog = catalog;
     this.entry = entry;
   }
 
   /** Creates the table if need be, with the columns whose types are known from the job alone. */
-  static ResultTable open(Sql sql, List<String> name, Feed feed)
+  static ResultTable open(Sql sql, List<String> name, RowKey key, Feed feed)
       throws SQLException, DeliveryException, RefusedRowsException {
     Catalog catalog = sql.dialect().catalog(sql);
     Catalog.Entry sought = catalog.find(name);
@@ -59,13 +64,17 @@ final class ResultTable {
           () -> {
             catalog.lock(sought);
             sql.execute(
-                "CREATE TABLE IF NOT EXISTS %s (%s text PRIMARY KEY)".formatted(sought.sql(), ID));
+                "CREATE TABLE IF NOT EXISTS %s (%s)"
+                    .formatted(sought.sql(), primaryKey(sql, key, feed)));
           });
     }
-    ResultTable table = new ResultTable(sql, catalog, catalog.find(name));
+    ResultTable table = new ResultTable(sql, catalog, catalog.find(name), key);
     // A login that may not read the table should learn that at launch.
     sql.execute("SELECT * FROM " + table.quoted() + " LIMIT 0");
     table.refresh();
+    if (key.isSet()) {
+      table.requireUniqueKey();
+    }
     Map<String, String> types = table.missingFor(feed);
     if (!types.isEmpty()) {
       sql.transaction(true, () -> table.add(types));
@@ -73,11 +82,77 @@ final class ResultTable {
     return table;
   }
 
+  private static String primaryKey(Sql sql, RowKey key, Feed feed) {
+    if (!key.isSet()) {
+      return ID + " text PRIMARY KEY";
+    }
+    return "%s, PRIMARY KEY (%s)"
+        .formatted(
+            key.fields().stream()
+                .map(field -> Sql.quote(field) + " " + keyType(sql, feed, field))
+                .collect(Collectors.joining(", ")),
+            key.fields().stream().map(Sql::quote).collect(Collectors.joining(", ")));
+  }
+
+  private static String keyType(Sql sql, Feed feed, String field) {
+    return sql.dialect().keyType(TypedRows.valueType(feed.typeOf(field)));
+  }
+
+  /** Before the table is changed at all. The database knows best which of its indexes can serve. */
+  private void requireUniqueKey() throws SQLException, DeliveryException {
+    try {
+      sql.execute(
+          "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %1$s WHERE FALSE ON CONFLICT (%2$s) DO NOTHING"
+              .formatted(quoted(), identity()));
+    } catch (SQLException e) {
+      if (sql.dialect().faultOf(e) == SqlDialect.Fault.PASSING) {
+        throw e;
+      }
+      throw DeliveryException.refused(
+          "key needs a table that is unique on (%s) and that this login may write (%s); name a new table, or add a unique index"
+              .formatted(
+                  String.join(", ", key.fields()),
+                  String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+    }
+  }
+
+  RowKey key() {
+    return key;
+  }
+
+  /** The columns that identify a row, for SQL. */
+  String identity() {
+    return key.isSet()
+        ? key.fields().stream().map(this::column).collect(Collectors.joining(", "))
+        : column(ID);
+  }
+
+  /**
+   * Makes times of the sources' time fields, for the columns that hold instants or are yet to be
+   * added. A column of text keeps getting them as they were written.
+   */
+  TypedRows typedRows(Feed feed) {
+    return TypedRows.of(
+        feed,
+        feed.types().keySet().stream()
+            .filter(field -> TypedRows.valueType(feed.typeOf(field)) == ValueType.TIME)
+            .filter(
+                field ->
+                    has(field)
+                        ? SqlDialect.holdsInstants(columns.get(names.indexOf(field)).type())
+                        : !field.contains("."))
+            .toList());
+  }
+
   private Map<String, String> missingFor(Feed feed) {
     Map<String, String> types = new LinkedHashMap<>();
     types.put(ID, "text");
-    // Keys compare by their text, so 7 may be followed by "a7".
-    feed.keyFields().forEach(key -> types.put(key, "text"));
+    feed.keyFields().forEach(field -> types.put(field, keyType(sql, feed, field)));
+    if (key.isSet()) {
+      types.put(RowKey.TIME, "bigint");
+      types.put(RowKey.ORDER, "text");
+      types.put(RUN, "text");
+    }
     if (feed.panes() != Feed.Panes.SINGLE) {
       types.put(REVISION, "bigint");
       if (mayAlter()) {
@@ -153,7 +228,16 @@ final class ResultTable {
 
   /** Whether the sink itself fills the column of this name. */
   static boolean isOwn(String column) {
-    return Set.of(ID, REVISION, RUN, PARTIAL, SESSION_KEY, SESSION_START, SESSION_END)
+    return Set.of(
+            ID,
+            REVISION,
+            RUN,
+            PARTIAL,
+            SESSION_KEY,
+            SESSION_START,
+            SESSION_END,
+            RowKey.TIME,
+            RowKey.ORDER)
         .contains(Layout.fold(column));
   }
 
@@ -194,6 +278,10 @@ final class ResultTable {
       if (!has(field)) {
         throw noColumn(field, "the database spells that name another way; rename it with set");
       }
+    }
+    if (key.isSet() && types.containsKey(REVISION)) {
+      // A pane finds those before it by its id.
+      catalog.index(entry, column(ID));
     }
     if (types.containsKey(SESSION_END) && has(SESSION_KEY)) {
       catalog.index(entry, column(SESSION_KEY) + ", " + column(SESSION_END));

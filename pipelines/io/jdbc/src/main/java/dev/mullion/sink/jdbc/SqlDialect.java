@@ -1,5 +1,6 @@
 package dev.mullion.sink.jdbc;
 
+import dev.mullion.row.ValueType;
 import dev.mullion.row.Values;
 import java.math.BigDecimal;
 import java.security.cert.CertificateException;
@@ -36,12 +37,27 @@ enum SqlDialect {
         return "numeric";
       }
       if (value instanceof Instant) {
-        return "timestamptz";
+        return TIME_TYPE;
       }
       if (value instanceof Boolean) {
         return "boolean";
       }
       return value instanceof List || value instanceof Map ? "jsonb" : "text";
+    }
+
+    @Override
+    String keyType(ValueType type) {
+      return switch (type) {
+        case INTEGER, DECIMAL, DOUBLE -> "numeric";
+        case TIME -> TIME_TYPE;
+        case BOOLEAN -> "boolean";
+        default -> "text";
+      };
+    }
+
+    @Override
+    String inByteOrder(String text) {
+      return text + " COLLATE \"C\"";
     }
 
     /** As text of no stated type, which the server reads as whatever type the column has. */
@@ -101,7 +117,21 @@ enum SqlDialect {
     /** A numeric column reads bound text as a number, and one with no type keeps it as text. */
     @Override
     String columnType(Object value) {
+      if (value instanceof Instant) {
+        return TIME_TYPE;
+      }
       return value instanceof BigDecimal ? "numeric" : "";
+    }
+
+    /** A numeric column keeps 15 digits, and would take two longer numbers for one key. */
+    @Override
+    String keyType(ValueType type) {
+      return type == ValueType.TIME ? TIME_TYPE : "text";
+    }
+
+    @Override
+    String inByteOrder(String text) {
+      return text;
     }
 
     @Override
@@ -151,6 +181,8 @@ enum SqlDialect {
     NULL
   }
 
+  private static final String TIME_TYPE = "timestamptz";
+
   private static final Pattern POOLER_REFUSAL =
       Pattern.compile("authentication failed|no such (database|user)|unsupported startup");
 
@@ -174,6 +206,20 @@ enum SqlDialect {
 
   /** The type of a new column whose first value is {@code value}. */
   abstract String columnType(Object value);
+
+  /**
+   * The type of a new column for a key field. Keys compare by their text, so 7 may be followed by
+   * "a7" unless their type is known.
+   */
+  abstract String keyType(ValueType type);
+
+  /** The SQL {@code text}, to be compared whatever the database's language. */
+  abstract String inByteOrder(String text);
+
+  /** Whether a column of this type, as its catalog spells it, holds instants. */
+  static boolean holdsInstants(String type) {
+    return type.matches("(?i)" + TIME_TYPE + "|timestamp(\\(\\d\\))? with time zone");
+  }
 
   abstract void bind(PreparedStatement statement, int index, @Nullable Object value, ZoneId zone)
       throws SQLException;

@@ -1,5 +1,6 @@
 package dev.mullion.sink.jdbc;
 
+import dev.mullion.sink.jdbc.Catalog.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,7 @@ record SqliteCatalog(Sql sql) implements Catalog {
 
   @Override
   public void index(Entry table, String columns) throws SQLException {
-    String name = Sql.quote("sessions_" + UUID.randomUUID());
+    String name = Sql.quote("results_" + UUID.randomUUID());
     sql.execute("CREATE INDEX %s ON %s (%s)".formatted(name, table.sql(), columns));
   }
 

@@ -15,7 +15,8 @@ import java.util.Optional;
 
 /** Applies each batch to the table in one transaction, and says whose fault a failure is. */
 final class TableWriter implements Destination.Connection {
-  record Opener(Database database, List<String> table, ZoneId zone, Feed feed, Precedence.Run run)
+  record Opener(
+      Database database, List<String> table, RowKey key, ZoneId zone, Feed feed, Precedence.Run run)
       implements Destination {
     @Override
     public TableWriter open() throws DeliveryException, ReflectiveOperationException, SQLException {
@@ -24,7 +25,7 @@ final class TableWriter implements Destination.Connection {
       try {
         connection = database.connect();
         Sql sql = new Sql(connection, database.dialect(), zone);
-        writer = new TableWriter(sql, ResultTable.open(sql, table, feed), this);
+        writer = new TableWriter(sql, ResultTable.open(sql, table, key, feed), this);
         return writer;
       } catch (SQLException e) {
         throw judged(e, database.dialect());
