@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a stretch of a file through a buffer. Several may take turns on one channel. */
 public final class ChannelRange extends InputStream {
@@ -14,6 +15,8 @@ public final class ChannelRange extends InputStream {
 
   /** Where in the file the byte after the buffer's last is. */
   private long fetched;
+
+  private @Nullable IOException failure;
 
   public ChannelRange(SeekableByteChannel channel, long start, long end, int bufferBytes) {
     this.channel = channel;
@@ -63,13 +66,25 @@ public final class ChannelRange extends InputStream {
     return skipped;
   }
 
+  /** Throws what the channel threw, if anything, for a caller whose library has wrapped it. */
+  public void rethrowFailure() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
   private boolean fill() throws IOException {
     buffer.clear().limit((int) Math.min(buffer.capacity(), end - fetched));
-    channel.position(fetched);
-    while (buffer.hasRemaining()) {
-      if (channel.read(buffer) < 0) {
-        throw new EOFException("the file has become shorter since the job began");
+    try {
+      channel.position(fetched);
+      while (buffer.hasRemaining()) {
+        if (channel.read(buffer) < 0) {
+          throw new EOFException("the file has become shorter since the job began");
+        }
       }
+    } catch (IOException e) {
+      failure = e;
+      throw e;
     }
     fetched += buffer.flip().remaining();
     return buffer.hasRemaining();

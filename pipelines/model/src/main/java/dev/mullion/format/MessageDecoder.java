@@ -1,5 +1,6 @@
 package dev.mullion.format;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder.Outcome;
 import dev.mullion.format.RecordDecoder.Refused;
 import dev.mullion.row.BadValueException;
@@ -20,6 +21,13 @@ public interface MessageDecoder {
    * @throws SchemaUnavailableException if the same message must be tried again later
    */
   Row decode(byte[] message) throws UnreadableException, SchemaUnavailableException;
+
+  /**
+   * Writes what {@link #decode} would give as cells, if that is quick, and returns whether it did.
+   */
+  default boolean scan(byte[] message, BatchBuilder out) throws SchemaUnavailableException {
+    return false;
+  }
 
   /** The message as the {@code raw} field of a rejection shows it. */
   default String raw(byte[] message) {

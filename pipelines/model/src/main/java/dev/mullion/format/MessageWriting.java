@@ -18,6 +18,11 @@ public interface MessageWriting extends Serializable {
     byte[] encode(Row row) throws SchemaUnavailableException;
   }
 
+  /** Whether it has a type for times, and so wants a source's time field as one. */
+  default boolean hasTypes() {
+    return false;
+  }
+
   /** Refuses, where the job is launched, what waiting would not cure: a wrong password. */
   default void check() {}
 

@@ -13,6 +13,9 @@ public final class RecordLimits {
   /** What a value counts as, beside its text. */
   public static final int VALUE_BYTES = 16;
 
+  /** What an object counts as, beside its members. */
+  public static final int OBJECT_BYTES = 64;
+
   private long spent;
   private int depth;
   private @Nullable BadValueException firstBad;

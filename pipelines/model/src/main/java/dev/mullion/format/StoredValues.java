@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.row.BadValueException;
 import dev.mullion.row.Decimals;
+import dev.mullion.row.Json;
+import dev.mullion.row.RowBuilder;
 import dev.mullion.row.ValueSink;
 import dev.mullion.row.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,6 +23,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what binary formats store into {@link Values}, alike for all of them. A value that no row
@@ -78,6 +82,22 @@ public final class StoredValues {
       // They are shown as digits.
     }
     return "0x" + HexFormat.of().formatHex(bytes, start, start + length);
+  }
+
+  /** JSON text, as the value that it spells. */
+  public static @Nullable Object json(byte[] bytes, int start, int length, String field) {
+    RowBuilder text = new RowBuilder();
+    text(bytes, start, length, field, text);
+    return Json.parse(String.valueOf(text.take()), field);
+  }
+
+  /** Twelve bytes that count months, days and milliseconds, as {@code P1M2DT3.5S}. */
+  public static String interval(byte[] bytes, int start) {
+    ByteBuffer parts = ByteBuffer.wrap(bytes, start, 12).order(ByteOrder.LITTLE_ENDIAN);
+    long months = Integer.toUnsignedLong(parts.getInt());
+    long days = Integer.toUnsignedLong(parts.getInt());
+    BigDecimal seconds = BigDecimal.valueOf(Integer.toUnsignedLong(parts.getInt()), 3);
+    return "P" + months + "M" + days + "DT" + Decimals.shortest(seconds).toPlainString() + "S";
   }
 
   /** A binary message, as a rejection shows it. */

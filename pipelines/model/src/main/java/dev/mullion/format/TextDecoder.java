@@ -1,5 +1,6 @@
 package dev.mullion.format;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Row;
 
 /** Reads messages that are UTF-8 text. */
@@ -11,11 +12,12 @@ record TextDecoder(RecordParser parser) implements MessageDecoder {
           "the record is not text, but begins as a Schema Registry's do; set format to avro or"
               + " protobuf, with registry");
     }
-    Row row =
-        message.length > RecordText.MAX_BYTES ? null : parser.scan(message, 0, message.length);
-    return row != null
-        ? row
-        : parser.parse(
-            RecordText.decode(message, 0, message.length, "have its sender write UTF-8"));
+    return parser.parse(
+        RecordText.decode(message, 0, message.length, "have its sender write UTF-8"));
+  }
+
+  @Override
+  public boolean scan(byte[] message, BatchBuilder out) {
+    return message.length <= RecordText.MAX_BYTES && parser.scan(message, 0, message.length, out);
   }
 }

@@ -1,40 +1,69 @@
 package dev.mullion.sink.kafka;
 
+import dev.mullion.format.Formats;
+import dev.mullion.format.MessageFormat;
+import dev.mullion.format.MessageWriting;
+import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.kafka.KafkaTopic;
+import dev.mullion.row.Rejected;
 import dev.mullion.sink.Feed;
+import dev.mullion.sink.Result;
 import dev.mullion.sink.SinkContext;
+import dev.mullion.sink.SinkExpression;
 import dev.mullion.sink.deliver.DeliveringSink;
 import dev.mullion.sink.deliver.Delivery;
 import dev.mullion.sink.deliver.Destination;
-import java.time.ZoneId;
+import dev.mullion.sink.deliver.Undeliverable;
+import dev.mullion.transforms.event.EventStream;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.values.PCollection;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
 
-/** {@code kafka: {brokers, topic, properties, retry_for}}: JSON, keyed by {@code result_id}. */
+/**
+ * {@code kafka: {brokers, topic, key, properties, retry_for}}, with a {@code format} beside it: a
+ * record for each row, keyed by {@code result_id} or by {@code key}.
+ */
 public final class KafkaSink implements DeliveringSink {
   private static final int BATCH_SIZE = 10_000;
+
   private static final Map<String, String> RESERVED =
       Map.of(
           ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, "cannot be set; keys are result_id, as text",
-          ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, "cannot be set; values are JSON",
+          ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG,
+              "cannot be set; values are JSON, or what format says",
           ProducerConfig.TRANSACTIONAL_ID_CONFIG,
               "cannot be set; results are written at least once, keyed by result_id");
 
   private final KafkaTopic topic;
-  private final ZoneId zone;
   private final Delivery delivery;
+  private final MessageWriting values;
+  private final List<Setting> keyFields;
+  private final @Nullable RecordKey key;
 
   public KafkaSink(Settings entry, SinkContext context) {
+    MessageFormat format = Formats.forMessages(entry);
     Settings kafka =
         entry
-            .only("kafka")
+            .only(Stream.concat(Stream.of("kafka", "format"), format.keys().stream()).toList())
             .require("kafka")
             .settings()
-            .only("brokers", "topic", "properties", Delivery.RETRY_FOR);
+            .only("brokers", "topic", "key", "properties", Delivery.RETRY_FOR);
     topic = KafkaTopic.of(kafka, ProducerConfig.configDef(), RESERVED);
-    zone = context.zone();
     delivery = Delivery.of(topic.toString(), BATCH_SIZE, kafka, context);
+    values =
+        format
+            .writing(entry, context.zone())
+            .orElseThrow(
+                () ->
+                    entry
+                        .require("format")
+                        .invalid("can be read but not written; use json or avro"));
+    keyFields = kafka.find("key").map(Setting::list).orElse(List.of());
+    key = kafka.find("key").map(fields -> RecordKey.read(fields, context.zone())).orElse(null);
   }
 
   @Override
@@ -44,6 +73,33 @@ public final class KafkaSink implements DeliveringSink {
 
   @Override
   public Destination destination(Feed feed) {
-    return new TopicWriter.Opener(topic, zone, feed);
+    return new TopicWriter.Opener(topic, new RecordEncoding(feed, key, values));
+  }
+
+  @Override
+  public void check(Feed feed) {
+    keyFields.forEach(field -> SinkExpression.requireField(field.text(), field, feed));
+  }
+
+  @Override
+  public void prepare(Feed feed) {
+    values.check();
+    DeliveringSink.super.prepare(feed);
+  }
+
+  @Override
+  public void write(EventStream<Result> results, String name, Feed feed) {
+    DeliveringSink.super.write(latest(results, name, feed), name, feed);
+  }
+
+  @Override
+  public PCollection<Rejected> writeOrReject(
+      EventStream<Result> results, Undeliverable undeliverable) {
+    return DeliveringSink.super.writeOrReject(
+        latest(results, undeliverable.sink(), undeliverable.feed()), undeliverable);
+  }
+
+  private EventStream<Result> latest(EventStream<Result> results, String name, Feed feed) {
+    return key == null ? results : LatestByKey.of(results, name, key, feed);
   }
 }

@@ -1,26 +1,22 @@
 package dev.mullion.sink.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.LINGER_MS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.MAX_BLOCK_MS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.MAX_REQUEST_SIZE_CONFIG;
 
+import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.Causes;
 import dev.mullion.kafka.KafkaTopic;
-import dev.mullion.row.Json;
-import dev.mullion.row.Row;
-import dev.mullion.sink.Feed;
+import dev.mullion.row.BadValueException;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.deliver.DeliveryException;
 import dev.mullion.sink.deliver.Destination;
-import dev.mullion.sink.deliver.IdentifiedRows;
 import dev.mullion.sink.deliver.Refusal;
 import dev.mullion.sink.deliver.RefusedRowsException;
 import dev.mullion.transforms.event.Event;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -59,19 +55,18 @@ final class TopicWriter implements Destination.Connection {
   /** Compressed batches are split now and then, but are taken soon afterwards. */
   private static final int MOST_FRUITLESS_SPLITS = 50;
 
-  record Opener(KafkaTopic topic, ZoneId zone, Feed feed) implements Destination {
+  record Opener(KafkaTopic topic, RecordEncoding encoding) implements Destination {
     @Override
     public Connection open() throws DeliveryException {
       return new TopicWriter(this, TopicLimit.of(topic));
     }
   }
 
-  private final Opener settings;
-  private final IdentifiedRows rows;
+  private final RecordEncoding.Encoder encoder;
   private final Producer<byte[], byte[]> producer;
   private final String limits;
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-  private final Map<Integer, Refusal> tooLarge = new ConcurrentHashMap<>();
+  private final Map<Integer, Refusal> refused = new ConcurrentHashMap<>();
   private final ExecutorService flusher =
       Executors.newSingleThreadExecutor(
           new BasicThreadFactory.Builder().namingPattern("mullion-flush").daemon(true).build());
@@ -83,8 +78,7 @@ final class TopicWriter implements Destination.Connection {
   private volatile boolean progressed;
 
   private TopicWriter(Opener settings, OptionalInt limit) {
-    this.settings = settings;
-    this.rows = new IdentifiedRows(settings.feed());
+    this.encoder = settings.encoding().new Encoder(settings.topic().name());
     Map<String, Object> config =
         settings
             .topic()
@@ -115,14 +109,15 @@ final class TopicWriter implements Destination.Connection {
   public void preview(List<Event<Result>> batchSoFar) throws DeliveryException {
     while (handedOver < batchSoFar.size()) {
       int index = handedOver++;
-      Row row = rows.of(batchSoFar.get(index));
-      byte[] key = String.valueOf(row.get(IdentifiedRows.ID)).getBytes(UTF_8);
-      byte[] value = Json.text(row, settings.zone()).getBytes(UTF_8);
-      int bytes = key.length + value.length;
-      // No timestamp: with its event time, a result of old data could fall to retention at once.
-      producer.send(
-          new ProducerRecord<>(settings.topic().name(), key, value),
-          (sent, error) -> settle(index, bytes, error));
+      try {
+        ProducerRecord<byte[], byte[]> record = encoder.encode(batchSoFar.get(index));
+        int bytes = record.key().length + record.value().length;
+        producer.send(record, (sent, error) -> settle(index, bytes, error));
+      } catch (BadValueException e) {
+        refused.put(index, Refusal.ofContent(String.valueOf(e.getMessage())));
+      } catch (SchemaUnavailableException e) {
+        throw DeliveryException.passing(String.valueOf(e.getMessage()));
+      }
       throwIfFailed();
     }
   }
@@ -134,14 +129,14 @@ final class TopicWriter implements Destination.Connection {
     flush();
     throwIfFailed();
     handedOver = 0;
-    if (!tooLarge.isEmpty()) {
-      RefusedRowsException refused = new RefusedRowsException(tooLarge);
-      tooLarge.clear();
-      throw refused;
+    if (!refused.isEmpty()) {
+      RefusedRowsException refusal = new RefusedRowsException(refused);
+      refused.clear();
+      throw refusal;
     }
   }
 
-  /** A topic refuses only for size, and an old record sent again would pass for the newest. */
+  /** An old record that was sent again would pass for the newest. */
   @Override
   public void rehearse(List<Event<Result>> batch) {}
 
@@ -154,7 +149,7 @@ final class TopicWriter implements Destination.Connection {
   private void settle(int index, int bytes, @Nullable Exception error) {
     progressed = true;
     if (error instanceof RecordTooLargeException) {
-      tooLarge.put(index, Refusal.ofSize(limits, bytes));
+      refused.put(index, Refusal.ofSize(limits, bytes));
     } else if (error != null) {
       failure.compareAndSet(null, error);
     }
