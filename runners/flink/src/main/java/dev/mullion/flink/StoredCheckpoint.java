@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.mullion.plan.SavedJob;
-import dev.mullion.source.live.SavedShares;
+import dev.mullion.source.read.SavedSplits;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -124,9 +124,9 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
       FlinkSourceSplit<Object> split =
           SimpleVersionedSerialization.readVersionAndDeSerialize(
               FlinkSourceSplit.serializer(), bytes);
-      Optional<String> source = SavedShares.sourceName(split.getBeamSplitSource());
+      Optional<String> source = SavedSplits.sourceName(split.getBeamSplitSource());
       byte[] mark = split.getSplitState();
-      String saved = source.isEmpty() || mark == null ? null : SavedShares.savedText(mark);
+      String saved = source.isEmpty() || mark == null ? null : SavedSplits.savedText(mark);
       if (saved != null) {
         positions.computeIfAbsent(source.get(), name -> new ArrayList<>()).add(saved);
       }

@@ -6,10 +6,10 @@ import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.is;
 import static org.joda.time.Duration.millis;
 
-import dev.mullion.flink.ScriptedTaps.Move;
+import dev.mullion.flink.ScriptedSplits.Move;
 import dev.mullion.flow.MapBatches;
 import dev.mullion.row.Row;
-import dev.mullion.source.live.Tap;
+import dev.mullion.source.read.SplitReader;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.BatchResults;
 import dev.mullion.transforms.PerKey;
@@ -72,14 +72,14 @@ public class SlowMachineTest {
     TunedFlink flink = TunedFlink.of(options, Kind.LIVE);
     Pipeline pipeline = Pipeline.create(options);
     // The source never has a watermark, and ends only once the second step has answered.
-    ScriptedTaps.Script script =
+    ScriptedSplits.Script script =
         (share, watermark, justOpened) ->
             justOpened
                 ? new Move(List.of(1L), watermark)
-                : HEARD.isEmpty() ? null : new Move(List.of(), Tap.ENDED);
+                : HEARD.isEmpty() ? null : new Move(List.of(), SplitReader.ENDED);
     PerKey<String, Row, WindowResult<Long>> first = countsOf(100);
     EventStream<KV<String, WindowResult<Long>>> rows =
-        new ScriptedTaps(1, script, share -> {})
+        new ScriptedSplits(1, script, share -> {})
             .readInto(pipeline)
             .apply("First", first.inProcessingTime().batched(Row::toString, StringUtf8Coder.of()))
             .finals();
@@ -152,7 +152,7 @@ public class SlowMachineTest {
     Pipeline pipeline = Pipeline.create(options);
     PerKey<String, Row, WindowResult<Long>> tens = countsOf(10);
     listen(
-        new ScriptedTaps(2, SlowMachineTest::oneMoveAfterEachStart, SlowMachineTest::openSlowly)
+        new ScriptedSplits(2, SlowMachineTest::oneMoveAfterEachStart, SlowMachineTest::openSlowly)
             .readInto(pipeline)
             .apply("Count", tens.batched(Row::toString, StringUtf8Coder.of())),
         row -> "window to " + row.getValue().endMillis());

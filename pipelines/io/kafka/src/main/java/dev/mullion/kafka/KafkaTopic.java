@@ -31,6 +31,27 @@ public record KafkaTopic(Secret brokers, String name, Map<String, Secret> proper
    * @param reserved each property that a job may not set, and why
    */
   public static KafkaTopic of(Settings kafka, ConfigDef known, Map<String, String> reserved) {
+    return of(kafka, kafka.require("topic", "orders"), known, reserved);
+  }
+
+  /** As {@link #of}, where {@code topic} may be a list. */
+  public static List<KafkaTopic> listOf(
+      Settings kafka, ConfigDef known, Map<String, String> reserved) {
+    Setting topics = kafka.require("topic", "orders");
+    Map<String, KafkaTopic> named = new LinkedHashMap<>();
+    for (Setting topic : topics.list()) {
+      if (named.put(topic.text(), of(kafka, topic, known, reserved)) != null) {
+        throw topic.invalid("is in the list twice; keep one");
+      }
+    }
+    if (named.isEmpty()) {
+      throw topics.error("topic is an empty list; name at least one topic");
+    }
+    return List.copyOf(named.values());
+  }
+
+  private static KafkaTopic of(
+      Settings kafka, Setting topic, ConfigDef known, Map<String, String> reserved) {
     List<Setting> brokers = kafka.require("brokers", "localhost:9092").list();
     for (Setting broker : brokers) {
       if (!Stream.of(broker.text().split(",", -1))
@@ -38,7 +59,7 @@ public record KafkaTopic(Secret brokers, String name, Map<String, Secret> proper
         throw broker.invalid("must be host:port, or a list of those");
       }
     }
-    Setting topic = kafka.require("topic", "orders");
+
     if (!topic.text().matches("[A-Za-z0-9._-]{1,249}")) {
       throw topic.invalid("must be one topic's name: letters, digits, dots, _ and -");
     }

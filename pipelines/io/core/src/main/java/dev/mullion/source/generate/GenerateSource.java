@@ -8,11 +8,11 @@ import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
 import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
-import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.sequence.Reading;
 import dev.mullion.source.sequence.SequenceReads;
+import dev.mullion.source.sequence.SequenceSource;
 import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeReader;
 import dev.mullion.time.TimeSetting;
@@ -30,7 +30,7 @@ import org.apache.beam.sdk.Pipeline;
  * {@code generate: {...}}: seeded {@link Orders}. With a {@code count} they come as fast as they
  * can be made; without one they never end, and keep pace with the wall clock.
  */
-public final class GenerateSource implements Source {
+public final class GenerateSource implements SequenceSource {
   private static final Instant DEFAULT_START = Instant.parse("2024-01-01T00:00:00Z");
   private static final long MOST_ORDERS = 1_000_000_000_000L;
 
@@ -129,7 +129,12 @@ public final class GenerateSource implements Source {
 
   @Override
   public Output read(Pipeline pipeline, String name, Demand demand) {
-    return new SequenceReads(sequence, context, reading).read(pipeline, name, demand);
+    return reads(demand).read(pipeline, name, demand);
+  }
+
+  @Override
+  public SequenceReads reads(Demand demand) {
+    return new SequenceReads(sequence, context, reading);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.mullion.source.generate;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.format.DeclaredFields;
 import dev.mullion.format.RecordDecoder.Accepted;
 import dev.mullion.format.RecordDecoder.Outcome;
@@ -10,6 +12,7 @@ import dev.mullion.row.Rejected;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.sequence.Mark;
 import dev.mullion.source.sequence.Sequence;
+import dev.mullion.source.sequence.StatefulSequence;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 record OrderSequence(
     String name, Orders orders, long count, boolean paced, @Nullable DeclaredFields declared)
-    implements Sequence {
+    implements StatefulSequence {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   /** As a line of CSV, so that pieces take about as long as a file's do. */
   private static final int ORDER_BYTES = 64;
 
@@ -50,6 +55,17 @@ record OrderSequence(
   @Override
   public PartOrigins origins() {
     return (part, line) -> name + ":" + line;
+  }
+
+  /** Endless orders start at the launch, and each one's time follows from its index. */
+  @Override
+  public JsonNode state() {
+    return JSON.valueToTree(orders);
+  }
+
+  @Override
+  public Sequence withState(JsonNode state) {
+    return new OrderSequence(name, JSON.convertValue(state, Orders.class), count, paced, declared);
   }
 
   private long indexOf(Mark mark) {

@@ -7,6 +7,9 @@ import dev.mullion.source.Demand;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.read.BatchOutputs;
+import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.read.SplitReader;
+import dev.mullion.source.read.StreamReads;
 import dev.mullion.source.sequence.Pieces.Piece;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
@@ -28,9 +31,16 @@ public record SequenceReads(Sequence sequence, SourceContext source, Reading rea
           name + "/Emit",
           reading.timing());
     }
-    ChunkStream stream = new ChunkStream(sequence, source, reading, demand.ids());
-    return BatchOutputs.of(
-        pipeline.apply(name + "/Read", Read.from(stream)), name + "/Emit", reading.timing());
+    Read.Unbounded<RecordBatch> read =
+        StreamReads.of(source.name(), opener(demand), pipeline.getOptions());
+    return BatchOutputs.of(pipeline.apply(name + "/Read", read), name + "/Emit", reading.timing());
+  }
+
+  /**
+   * The records as a stream. If the source is a batch, its watermark says nothing until the end.
+   */
+  public SplitReader.Opener opener(Demand demand) {
+    return new SequenceReader.Input(sequence, source, reading, demand.ids());
   }
 
   /** See {@link Source#scan}. */

@@ -46,6 +46,9 @@ final class Stamper {
 
   /** Stamps {@code events}, given the {@code following} ones if it {@link #needsMore}. */
   List<Event<Row>> stamp(List<Event<Row>> events, Stream<Event<Row>> following) {
+    if (reading.kind() == Timing.Kind.BATCH) {
+      return events;
+    }
     Upcoming next = new Upcoming();
     events.forEach(event -> next.add(event.time()));
     following.limit(Upcoming.NEEDED).forEach(event -> next.add(event.time()));

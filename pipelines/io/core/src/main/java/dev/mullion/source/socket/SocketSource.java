@@ -8,9 +8,9 @@ import dev.mullion.source.PartOrigins;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
-import dev.mullion.source.live.Decoding;
-import dev.mullion.source.live.LiveRead;
-import dev.mullion.source.live.WatermarkGauges;
+import dev.mullion.source.message.Decoding;
+import dev.mullion.source.read.StreamReads;
+import dev.mullion.source.read.WatermarkGauges;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Timing;
@@ -76,30 +76,30 @@ public final class SocketSource implements Source {
 
   @Override
   public Output read(Pipeline pipeline, String name, Demand demand) {
-    return LiveRead.into(pipeline, name, context.name(), input(demand), timing());
+    return StreamReads.into(pipeline, name, context.name(), input(demand), timing());
   }
 
   @Override
   public PartOrigins origins() {
-    return SocketTap.originsOf(address());
+    return SocketReader.originsOf(address());
   }
 
   @Override
   public void scan(Demand demand, Visitor visitor) {
-    LiveRead.scan(input(demand), visitor);
+    StreamReads.scan(input(demand), visitor);
   }
 
   @Override
   public Optional<String> status(MetricResults metrics) {
-    return WatermarkGauges.status(context.name(), metrics);
+    return WatermarkGauges.status(context.name(), metrics, part -> address());
   }
 
   private String address() {
     return context.redactor().redact(host) + ":" + port;
   }
 
-  private SocketTap.Input input(Demand demand) {
-    return new SocketTap.Input(
+  private SocketReader.Input input(Demand demand) {
+    return new SocketReader.Input(
         context,
         host,
         port,

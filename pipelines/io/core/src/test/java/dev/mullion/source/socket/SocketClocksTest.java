@@ -8,8 +8,8 @@ import dev.mullion.format.DeclaredFields;
 import dev.mullion.job.Parameters;
 import dev.mullion.job.YamlFile;
 import dev.mullion.source.Demand;
-import dev.mullion.source.live.Decoding;
-import dev.mullion.source.live.Tap;
+import dev.mullion.source.message.Decoding;
+import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
@@ -31,30 +31,30 @@ public class SocketClocksTest {
   public void anOldEventMovesTheWatermarkAndOneStampedNowDoesNot() throws IOException {
     long old = System.currentTimeMillis() - 600_000;
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        Tap tap = input(server.getLocalPort()).open(0, 1, null);
+        SplitReader reader = input(server.getLocalPort()).open(0, 1, null);
         Socket typist = server.accept()) {
-      type(typist, old, tap);
-      while (tap.watermark() == Event.MIN_TIME) {
-        tap.next();
+      type(typist, old, reader);
+      while (reader.watermark() == Event.MIN_TIME) {
+        reader.next();
       }
-      assertEquals(old, tap.watermark());
+      assertEquals(old, reader.watermark());
 
-      type(typist, System.currentTimeMillis(), tap);
-      type(typist, old + 1, tap);
-      assertEquals(old + 1, tap.watermark());
-      assertEquals(Map.of("amuont", false), tap.fieldsSeen());
+      type(typist, System.currentTimeMillis(), reader);
+      type(typist, old + 1, reader);
+      assertEquals(old + 1, reader.watermark());
+      assertEquals(Map.of("amuont", false), reader.fieldsSeen());
     }
   }
 
-  /** Returns when the tap has read the line. */
-  private static void type(Socket typist, long time, Tap tap) throws IOException {
+  /** Returns when the reader has read the line. */
+  private static void type(Socket typist, long time, SplitReader reader) throws IOException {
     typist.getOutputStream().write(("{\"ts\": " + time + "}\n").getBytes(UTF_8));
-    while (tap.next() == null) {
+    while (reader.next() == null) {
       Thread.onSpinWait();
     }
   }
 
-  private static SocketTap.Input input(int port) {
+  private static SocketReader.Input input(int port) {
     TimeSetting time =
         TimeSetting.read(
             YamlFile.parse("{time: ts}", Path.of("job.yaml"), Parameters.none()).settings(),
@@ -65,7 +65,7 @@ public class SocketClocksTest {
             time,
             DeclaredFields.NONE,
             new Demand(Map.of("amuont", ""), false, false, false));
-    return new SocketTap.Input(
+    return new SocketReader.Input(
         SampleFolder.CONTEXT, "127.0.0.1", port, "here", decoding, new Disorder(0, 60_000), null);
   }
 }

@@ -5,11 +5,11 @@ import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
-import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.sequence.Reading;
 import dev.mullion.source.sequence.SequenceReads;
+import dev.mullion.source.sequence.SequenceSource;
 import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Timing;
@@ -25,7 +25,7 @@ import org.apache.beam.sdk.Pipeline;
 import org.jspecify.annotations.Nullable;
 
 /** {@code file: PATH}: events from a file, the files that a glob matches, or standard input. */
-public final class FileSource implements Source {
+public final class FileSource implements SequenceSource {
   private final SourceContext context;
   private final Setting file;
   private final FilePattern pattern;
@@ -116,7 +116,8 @@ public final class FileSource implements Source {
     reads(demand).scan(visitor);
   }
 
-  private SequenceReads reads(Demand demand) {
+  @Override
+  public SequenceReads reads(Demand demand) {
     return new SequenceReads(
         records(demand.named(), demand.wholeRows()).withTwinsFound(List.of()), context, reading);
   }

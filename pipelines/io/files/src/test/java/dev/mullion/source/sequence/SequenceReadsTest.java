@@ -12,6 +12,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import dev.mullion.format.RecordDecoder.Accepted;
+import dev.mullion.job.RunException;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Rejected;
 import dev.mullion.row.Row;
@@ -20,6 +21,9 @@ import dev.mullion.source.PartOrigins;
 import dev.mullion.source.Source;
 import dev.mullion.source.file.SampleFiles;
 import dev.mullion.source.generate.GenerateSource;
+import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.read.SplitReader;
+import dev.mullion.source.read.StreamReads;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.WatermarkTracker;
 import dev.mullion.transforms.event.Event;
@@ -36,8 +40,10 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.testing.PAssert;
@@ -45,12 +51,16 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.TypeDescriptors;
+import org.hamcrest.Matchers;
 import org.junit.After;
+import org.junit.Assert;
 import org.junit.Rule;
 import org.junit.Test;
+import org.junit.rules.Timeout;
 
 public class SequenceReadsTest {
   private static final Queue<Event<Row>> RECEIVED = new ConcurrentLinkedQueue<>();
@@ -58,6 +68,9 @@ public class SequenceReadsTest {
   private static final PipelineOptions OPTIONS = PipelineOptionsFactory.create();
   private static final Reading REPLAY = new Reading(Timing.Kind.REPLAY, new Disorder(5, 60));
 
+  private static final String REPLAYED = "{file: '*.csv', time: t, replay: true, lag: 0s}";
+
+  @Rule public final Timeout timeout = Timeout.seconds(120);
   @Rule public final SampleFiles files = new SampleFiles();
   private final InputStream realStdin = System.in;
 
@@ -162,42 +175,117 @@ public class SequenceReadsTest {
   }
 
   @Test
-  public void aReaderThatIsClosedAndResumedDoesNotOpenItsInputAgain() throws IOException {
-    ChunkStream stream = new ChunkStream(new Counting(30_000), SampleFiles.CONTEXT, REPLAY, false);
-    assertEquals(expectedReplay(30_000), readResuming(stream, /* inNewProcess= */ false));
+  public void aReaderThatIsClosedAndResumedDoesNotOpenItsInputAgain() throws Exception {
+    assertEquals(expectedReplay(30_000), readResuming(/* inNewProcess= */ false));
     assertEquals(1, OPENINGS.get());
   }
 
   @Test
-  public void aReaderResumesFromItsCheckpointAlone() throws IOException {
-    ChunkStream stream = new ChunkStream(new Counting(30_000), SampleFiles.CONTEXT, REPLAY, false);
-    assertEquals(expectedReplay(30_000), readResuming(stream, /* inNewProcess= */ true));
+  public void aReaderResumesFromItsCheckpointAlone() throws Exception {
+    assertEquals(expectedReplay(30_000), readResuming(/* inNewProcess= */ true));
   }
 
-  /** Closes the reader after every chunk, and checks the promises about watermarks. */
-  private static List<Long> readResuming(ChunkStream stream, boolean inNewProcess)
-      throws IOException {
+  @Test
+  public void aReplayGoesOnInAFileThatHasGrownAndRefusesAnyOther() throws IOException {
+    String rows =
+        LongStream.range(0, 10_000)
+            .mapToObj(i -> 1_700_000_000 + i + "\n")
+            .collect(Collectors.joining("", "t\n", ""));
+    files.write("b.csv", rows);
+    String saved;
+    int read;
+    try (SplitReader reader = open(REPLAYED, null)) {
+      read = nextOf(reader).events().size();
+      saved = reader.save();
+    }
+
+    files.write("b.csv", rows + "1700010000\n");
+    try (SplitReader reader = open(REPLAYED, saved)) {
+      assertEquals((1_700_000_000L + read) * 1000, nextOf(reader).events().get(0).time());
+    }
+
+    files.write("b.csv", rows.replace("\n17", "\n16"));
+    assertRefused(saved);
+    files.write("b.csv", rows);
+    files.write("a.csv", rows);
+    assertRefused(saved);
+  }
+
+  @Test
+  public void endlessOrdersGoOnFromTheirFirstLaunch() {
+    String endless = "{generate: {rate: 1000}, lag: 0s}";
+    String saved;
+    long last;
+    try (SplitReader reader =
+        open(new GenerateSource(files.settings(endless), SampleFiles.CONTEXT), null)) {
+      nextOf(reader);
+      List<Event<Row>> events = nextOf(reader).events();
+      last = events.get(events.size() - 1).time();
+      saved = reader.save();
+    }
+    try (SplitReader reader =
+        open(new GenerateSource(files.settings(endless), SampleFiles.CONTEXT), saved)) {
+      assertEquals(last + 1, nextOf(reader).events().get(0).time());
+    }
+  }
+
+  private void assertRefused(String saved) {
+    try (SplitReader reader = open(REPLAYED, saved)) {
+      assertThat(
+          Assert.assertThrows(RunException.class, () -> nextOf(reader)).getMessage(),
+          Matchers.containsString("not the ones"));
+    }
+  }
+
+  private SplitReader open(String source, String saved) {
+    return open((SequenceSource) files.source(source), saved);
+  }
+
+  private static SplitReader open(SequenceSource source, String saved) {
+    Demand demand = SampleFiles.demand(true);
+    return source.reads(demand).opener(demand).open(0, 1, saved);
+  }
+
+  private static RecordBatch nextOf(SplitReader reader) {
+    RecordBatch batch = reader.next();
+    while (batch == null) {
+      batch = reader.next();
+    }
+    return batch;
+  }
+
+  private static List<Long> readResuming(boolean inNewProcess) throws Exception {
+    var input = new SequenceReader.Input(new Counting(30_000), SampleFiles.CONTEXT, REPLAY, false);
+    return readResuming(
+        StreamReads.of("events", input, OPTIONS).getSource().split(1, OPTIONS).get(0),
+        inNewProcess);
+  }
+
+  /** Closes the reader after every batch, and checks the promises about watermarks. */
+  private static <M extends UnboundedSource.CheckpointMark> List<Long> readResuming(
+      UnboundedSource<RecordBatch, M> split, boolean inNewProcess) throws IOException {
     List<Long> watermarks = new ArrayList<>();
-    ChunkStream.Progress progress = null;
+    M mark = null;
+    long announced = Event.OPEN_WATERMARK;
     while (true) {
-      ChunkStream current =
-          inNewProcess
-              ? new ChunkStream(new Counting(30_000), SampleFiles.CONTEXT, REPLAY, false)
-              : stream;
-      try (var reader = current.createReader(OPTIONS, progress)) {
-        long announced = reader.getWatermark().getMillis();
+      try (var reader =
+          (inNewProcess ? SerializableUtils.clone(split) : split).createReader(OPTIONS, mark)) {
         boolean available = reader.start();
-        while (!available && reader.getWatermark().isBefore(BoundedWindow.TIMESTAMP_MAX_VALUE)) {
+        while ((!available || reader.getCurrent().isEmpty())
+            && reader.getWatermark().isBefore(BoundedWindow.TIMESTAMP_MAX_VALUE)) {
           available = reader.advance();
         }
-        if (!available) {
+        if (!available || reader.getCurrent().isEmpty()) {
           assertFalse(reader.advance());
           return watermarks;
         }
         assertEquals(announced, reader.getCurrentTimestamp().getMillis());
         assertEquals(announced, reader.getCurrent().events().get(0).watermark());
         reader.getCurrent().events().forEach(event -> watermarks.add(event.watermark()));
-        progress = SerializableUtils.clone((ChunkStream.Progress) reader.getCheckpointMark());
+        announced = reader.getWatermark().getMillis();
+        @SuppressWarnings("unchecked") // Beam's reader does not declare its mark's type.
+        M taken = (M) reader.getCheckpointMark();
+        mark = CoderUtils.clone(split.getCheckpointMarkCoder(), taken);
       }
     }
   }

@@ -6,17 +6,19 @@ import dev.mullion.job.Settings;
 import dev.mullion.kafka.KafkaTopic;
 import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
-import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
-import dev.mullion.source.live.Decoding;
-import dev.mullion.source.live.LiveRead;
-import dev.mullion.source.live.WatermarkGauges;
+import dev.mullion.source.message.Decoding;
+import dev.mullion.source.read.SplitReader;
+import dev.mullion.source.read.StreamReads;
+import dev.mullion.source.read.StreamSource;
+import dev.mullion.source.read.WatermarkGauges;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Timing;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,19 +30,20 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** {@code kafka: {brokers, topic, start, until, group, properties}}: events from a topic. */
-public final class KafkaSource implements Source {
+/** {@code kafka: {brokers, topic, start, until, group, properties}}: events from topics. */
+public final class KafkaSource implements StreamSource {
   private static final Duration DEFAULT_IDLE = Duration.ofMinutes(1);
 
   private static final Map<String, String> RESERVED =
       Map.of(
           ConsumerConfig.GROUP_ID_CONFIG, "is set by group",
           ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "cannot be set; checkpoints hold the offsets",
-          ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, "cannot be set; keys are not read",
-          ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, "cannot be set; values are JSON or text");
+          ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, "cannot be set; a key is the field _key",
+          ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+              "cannot be set; format says how values are read");
 
   private final SourceContext context;
-  private final KafkaTopic topic;
+
   private final TimeSetting time;
   private final DeclaredFields declared;
   private final boolean isText;
@@ -49,6 +52,9 @@ public final class KafkaSource implements Source {
   private final @Nullable Instant startTime;
   private final boolean finite;
   private final @Nullable String group;
+
+  /** In the order that a checkpoint has given them, once the source has started. */
+  private Topics topics;
 
   /** What {@link #start} has fixed. */
   private @Nullable TopicInput started;
@@ -61,7 +67,15 @@ public final class KafkaSource implements Source {
     }
     kafka.only("brokers", "topic", "start", "until", "group", "properties");
     this.context = context;
-    topic = KafkaTopic.of(kafka, ConsumerConfig.configDef(), RESERVED);
+    topics = new Topics(KafkaTopic.listOf(kafka, ConsumerConfig.configDef(), RESERVED));
+    if (topics.list().size() > Topics.MOST) {
+      throw kafka
+          .require("topic")
+          .error(
+              "a source reads at most 1,000 topics, not "
+                  + topics.list().size()
+                  + "; use several sources");
+    }
     time = TimeSetting.read(entry, context.zone());
     declared = DeclaredFields.read(entry, time.field(), time.zone());
     isText = Decoding.isText(entry);
@@ -99,7 +113,11 @@ public final class KafkaSource implements Source {
 
   @Override
   public String describe() {
-    return topic + (finite ? ", up to its present end, " : ", ") + time.describe();
+    return topics
+        + (finite
+            ? ", up to " + (topics.list().size() == 1 ? "its" : "their") + " present end, "
+            : ", ")
+        + time.describe();
   }
 
   @Override
@@ -118,10 +136,16 @@ public final class KafkaSource implements Source {
   /** Fixes the bounds now, so that a restart before the first checkpoint skips nothing. */
   @Override
   public Optional<Start> start(Demand demand, List<String> saved) {
-    List<Progress> progress = saved.stream().map(Progress::parse).toList();
+    List<SavedOffsets> progress = saved.stream().map(SavedOffsets::parse).toList();
+    progress.stream()
+        .map(SavedOffsets::topics)
+        .max(Comparator.comparingInt(List::size))
+        .ifPresent(
+            read ->
+                topics = topics.orderedAs(read.stream().map(SavedOffsets.Topic::name).toList()));
     List<String> knownFields =
         progress.stream()
-            .map(Progress::fields)
+            .map(SavedOffsets::fields)
             .filter(Objects::nonNull)
             .flatMap(List::stream)
             .toList();
@@ -137,7 +161,7 @@ public final class KafkaSource implements Source {
               if (finite && !launch.ends.equals(launch.readableEnds)) {
                 System.err.printf(
                     "%s: the run will wait for any transaction that is now open in %s.%n",
-                    context.name(), topic);
+                    context.name(), topics);
               }
               started = input(launch, starts, finite ? launch.ends : null, group, unseen);
               return start;
@@ -146,20 +170,25 @@ public final class KafkaSource implements Source {
 
   @Override
   public Output read(Pipeline pipeline, String name, Demand demand) {
+    return StreamReads.into(pipeline, name, context.name(), opener(demand), timing());
+  }
+
+  @Override
+  public SplitReader.Opener opener(Demand demand) {
     if (started == null) {
       start(demand, List.of());
     }
-    return LiveRead.into(pipeline, name, context.name(), Objects.requireNonNull(started), timing());
+    return Objects.requireNonNull(started);
   }
 
   @Override
   public PartOrigins origins() {
-    return TopicInput.originsOf(topic.name());
+    return topics.origins();
   }
 
   @Override
   public void scan(Demand demand, Visitor visitor) {
-    LiveRead.scan(
+    StreamReads.scan(
         ask(
             demand,
             launch ->
@@ -174,19 +203,19 @@ public final class KafkaSource implements Source {
 
   @Override
   public Optional<String> status(MetricResults metrics) {
-    return WatermarkGauges.status(context.name(), metrics);
+    return WatermarkGauges.status(context.name(), metrics, topics::describe);
   }
 
-  private <T> T ask(Demand demand, Function<Launch, T> question) {
+  private <T> T ask(Demand demand, Function<TopicLaunch, T> question) {
     Decoding decoding = Decoding.of(isText, time, declared, demand);
-    try (Launch launch = new Launch(context, topic, decoding, rules.disorder())) {
+    try (TopicLaunch launch = new TopicLaunch(context, topics, decoding, rules.disorder())) {
       return question.apply(launch);
     } catch (KafkaException e) {
-      throw TopicInput.failure(topic, context, e);
+      throw TopicInput.failure(topics, context, e);
     }
   }
 
-  private Map<Integer, Long> starts(Launch launch, boolean atEnd) {
+  private Map<Integer, Long> starts(TopicLaunch launch, boolean atEnd) {
     if (atEnd) {
       return launch.readableEnds;
     }
@@ -194,15 +223,15 @@ public final class KafkaSource implements Source {
   }
 
   private TopicInput input(
-      Launch launch,
+      TopicLaunch launch,
       Map<Integer, Long> starts,
       @Nullable Map<Integer, Long> ends,
       @Nullable String committer,
       List<String> unseenFields) {
     return new TopicInput(
         context,
-        topic,
-        launch.identity,
+        topics,
+        launch.identities,
         launch.decodingWithTwins(),
         rules,
         launch.beginnings,

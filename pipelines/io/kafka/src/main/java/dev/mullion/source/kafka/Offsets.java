@@ -4,15 +4,17 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.mullion.job.RunException;
 import dev.mullion.kafka.KafkaTopic;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -33,11 +35,12 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks about a topic's partitions, offsets and records. For one thread, which may be interrupted.
+ * Asks about the partitions, offsets and records of {@link Topics}. For one thread, which may be
+ * interrupted.
  */
 final class Offsets implements AutoCloseable {
   /** For every consumer of a source. */
@@ -53,26 +56,26 @@ final class Offsets implements AutoCloseable {
   /** A partition's offsets from {@code from} to before {@code to}. */
   record Range(long from, long to) {}
 
-  private final KafkaTopic topic;
+  private final Topics topics;
   private final int patienceMillis;
   private final IsolationLevel isolation;
   private final Admin admin;
-  private final Consumer<byte[], byte[]> consumer;
-  private @Nullable TopicIdentity identity;
-  private int partitions;
+  private final Consumer<ByteBuffer, ByteBuffer> consumer;
+  private List<TopicIdentity> identities = List.of();
+  private List<Integer> partitions = List.of();
 
   /** Waits up to {@code patience} for each answer, and commits as {@code group}. */
-  Offsets(KafkaTopic topic, @Nullable String group, Duration patience) {
+  Offsets(Topics topics, @Nullable String group, Duration patience) {
     Map<String, Object> defaults = new HashMap<>(CONSUMER_DEFAULTS);
     defaults.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, patience.toMillis() + "");
     // A fetch that waits for records would hold up the next one on its connection.
     defaults.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-    Map<String, Object> config = topic.client(defaults);
+    Map<String, Object> config = topics.client(defaults);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     if (group != null) {
       config.put(ConsumerConfig.GROUP_ID_CONFIG, group);
     }
-    this.topic = topic;
+    this.topics = topics;
     this.patienceMillis =
         Integer.parseInt(text(config, ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG));
     this.isolation =
@@ -80,7 +83,7 @@ final class Offsets implements AutoCloseable {
             ? IsolationLevel.READ_COMMITTED
             : IsolationLevel.READ_UNCOMMITTED;
     this.consumer =
-        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer());
     // Each call states it. An admin client would refuse one below its request timeout.
     config.remove(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
     try {
@@ -91,27 +94,40 @@ final class Offsets implements AutoCloseable {
     }
   }
 
-  /** Finds the topic as it is now. The other questions are about the partitions that this found. */
-  TopicIdentity describe() {
-    TopicDescription found;
-    try {
-      var options = new DescribeTopicsOptions().timeoutMs(patienceMillis);
-      found =
-          await(admin.describeTopics(List.of(topic.name()), options).allTopicNames())
-              .values()
-              .iterator()
-              .next();
-    } catch (UnknownTopicOrPartitionException e) {
-      throw new RunException(topic + " does not exist; create it, or correct its name");
+  /**
+   * Finds the topics as they are now. The other questions are about the partitions that it found.
+   */
+  List<TopicIdentity> describe() {
+    var options = new DescribeTopicsOptions().timeoutMs(patienceMillis);
+    var answers = admin.describeTopics(topics.names(), options).topicNameValues();
+    List<TopicIdentity> found = new ArrayList<>();
+    List<Integer> numbers = new ArrayList<>();
+    for (KafkaTopic topic : topics.list()) {
+      TopicDescription description;
+      try {
+        description = await(Objects.requireNonNull(answers.get(topic.name())));
+      } catch (UnknownTopicOrPartitionException e) {
+        throw new RunException(topic + " does not exist; create it, or correct its name");
+      }
+      description
+          .partitions()
+          .forEach(each -> numbers.add(topics.number(topic.name(), each.partition())));
+      found.add(
+          identify(
+              description.topicId(), identities.isEmpty() ? null : identities.get(found.size())));
     }
-    partitions = found.partitions().size();
-    Uuid id = found.topicId();
+    partitions = numbers;
+    identities = List.copyOf(found);
+    return identities;
+  }
+
+  private TopicIdentity identify(@Nullable Uuid id, @Nullable TopicIdentity before) {
     String topicId = id == null || id.equals(Uuid.ZERO_UUID) ? null : id.toString();
-    if (identity == null || topicId == null || !topicId.equals(identity.topicId())) {
-      var options = new DescribeClusterOptions().timeoutMs(patienceMillis);
-      identity = new TopicIdentity(await(admin.describeCluster(options).clusterId()), topicId);
+    if (before != null && topicId != null && topicId.equals(before.topicId())) {
+      return before;
     }
-    return identity;
+    var options = new DescribeClusterOptions().timeoutMs(patienceMillis);
+    return new TopicIdentity(await(admin.describeCluster(options).clusterId()), topicId);
   }
 
   Map<Integer, Long> beginnings() {
@@ -142,19 +158,19 @@ final class Offsets implements AutoCloseable {
   }
 
   /** Shows {@code visitor} the records in readable {@code ranges}, for as long as it says true. */
-  void read(Map<Integer, Range> ranges, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
+  void read(Map<Integer, Range> ranges, Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> visitor) {
     Map<TopicPartition, Range> open = new HashMap<>();
-    ranges.forEach((number, range) -> open.put(partition(number), range));
+    ranges.forEach((number, range) -> open.put(topics.partition(number), range));
     open.values().removeIf(range -> range.from() >= range.to());
     consumer.assign(Set.copyOf(open.keySet()));
     try {
       open.forEach((partition, range) -> consumer.seek(partition, range.from()));
       long heardAt = System.nanoTime();
       while (!open.isEmpty()) {
-        ConsumerRecords<byte[], byte[]> polled = consumer.poll(Duration.ofMillis(50));
+        ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(Duration.ofMillis(50));
         for (Map.Entry<TopicPartition, Range> each : List.copyOf(open.entrySet())) {
           long to = each.getValue().to();
-          for (ConsumerRecord<byte[], byte[]> record : polled.records(each.getKey())) {
+          for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled.records(each.getKey())) {
             if (record.offset() < to && !visitor.test(record)) {
               return;
             }
@@ -177,7 +193,8 @@ final class Offsets implements AutoCloseable {
 
   void commit(Map<Integer, Long> offsets) {
     Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
-    offsets.forEach((number, next) -> commits.put(partition(number), new OffsetAndMetadata(next)));
+    offsets.forEach(
+        (number, next) -> commits.put(topics.partition(number), new OffsetAndMetadata(next)));
     consumer.commitSync(commits, Duration.ofSeconds(5));
   }
 
@@ -189,14 +206,13 @@ final class Offsets implements AutoCloseable {
 
   private Map<Integer, Long> list(OffsetSpec which, IsolationLevel level) {
     Map<TopicPartition, OffsetSpec> asked =
-        IntStream.range(0, partitions).boxed().collect(toMap(this::partition, number -> which));
+        partitions.stream().collect(toMap(topics::partition, number -> which));
     var options = new ListOffsetsOptions(level).timeoutMs(patienceMillis);
     return await(admin.listOffsets(asked, options).all()).entrySet().stream()
-        .collect(toMap(each -> each.getKey().partition(), each -> each.getValue().offset()));
-  }
-
-  private TopicPartition partition(int number) {
-    return new TopicPartition(topic.name(), number);
+        .collect(
+            toMap(
+                each -> topics.number(each.getKey().topic(), each.getKey().partition()),
+                each -> each.getValue().offset()));
   }
 
   private static String text(Map<String, Object> config, String key) {

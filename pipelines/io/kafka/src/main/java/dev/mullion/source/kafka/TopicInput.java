@@ -2,11 +2,9 @@ package dev.mullion.source.kafka;
 
 import dev.mullion.job.Causes;
 import dev.mullion.job.RunException;
-import dev.mullion.kafka.KafkaTopic;
-import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
-import dev.mullion.source.live.Decoding;
-import dev.mullion.source.live.Tap;
+import dev.mullion.source.message.Decoding;
+import dev.mullion.source.read.SplitReader;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -15,10 +13,10 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a worker needs to read a topic. Share i of n reads each partition whose number is i
- * modulo n, so a partition that is added later has its reader too.
+ * All that a worker needs to read a topic. Split i of n reads each partition whose {@linkplain
+ * Topics#rankOf rank} is i modulo n, so a partition that is added later has its reader too.
  *
- * @param identity the topic's at launch
+ * @param identities the topics' at launch
  * @param beginnings the earliest offset of each partition that the topic had at launch
  * @param starts where a first run begins in each of those
  * @param ends where a finite run stops
@@ -27,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 record TopicInput(
     SourceContext context,
-    KafkaTopic topic,
-    TopicIdentity identity,
+    Topics topics,
+    List<TopicIdentity> identities,
     Decoding decoding,
     TopicWatermark.Rules rules,
     Map<Integer, Long> beginnings,
@@ -36,33 +34,30 @@ record TopicInput(
     @Nullable Map<Integer, Long> ends,
     @Nullable String group,
     List<String> unseenFields)
-    implements Tap.Opener {
+    implements SplitReader.Opener {
   static final String RECORDS_LOST =
       "Records were deleted before they were read; to go on without them, add"
           + " auto.offset.reset: earliest under properties";
 
-  static PartOrigins originsOf(String topic) {
-    return (partition, offset) -> topic + "/" + partition + "@" + offset;
-  }
-
   /** Has no cause, since a client's message may hold a secret and runners log causes. */
-  static RunException failure(KafkaTopic topic, SourceContext context, Exception cause) {
+  static RunException failure(Topics topics, SourceContext context, Exception cause) {
     String problem = Causes.explain(cause);
     if (ExceptionUtils.indexOfType(cause, TimeoutException.class) >= 0) {
       problem = "no broker answers; check brokers, and any TLS or SASL settings under properties";
     } else if (ExceptionUtils.indexOfType(cause, OffsetOutOfRangeException.class) >= 0) {
       problem += ". " + RECORDS_LOST;
     }
-    return new RunException(context.redactor().scrub("cannot read " + topic + ": " + problem));
+    return new RunException(context.redactor().scrub("cannot read " + topics + ": " + problem));
   }
 
   @Override
-  public int shares(int wanted) {
-    return Math.min(wanted, beginnings.size());
+  public int splits(int wanted) {
+    return Math.min(
+        wanted, 1 + beginnings.keySet().stream().mapToInt(Topics::rankOf).max().orElse(0));
   }
 
   @Override
-  public Tap open(int share, int shares, @Nullable String saved) {
-    return new TopicTap(this, partition -> partition % shares == share, saved);
+  public SplitReader open(int split, int splits, @Nullable String saved) {
+    return new TopicReader(this, partition -> Topics.rankOf(partition) % splits == split, saved);
   }
 }

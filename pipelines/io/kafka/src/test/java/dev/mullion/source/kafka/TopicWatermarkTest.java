@@ -155,8 +155,9 @@ public class TopicWatermarkTest {
   public void aRestoredWatermarkDoesNotFallBackForANewPartition() {
     arrives(0, 100);
     survey();
-    Progress saved =
-        Progress.parse(new Progress("t", null, topic.watermark(), topic.save(), null).toJson());
+    SavedOffsets saved =
+        SavedOffsets.parse(
+            new SavedOffsets("t", null, topic.watermark(), topic.save(), null, null).toJson());
 
     topic = new TopicWatermark(rules(60, NEVER), saved.watermark(), now);
     saved.partitions().forEach((number, partition) -> topic.add(number, partition, now));

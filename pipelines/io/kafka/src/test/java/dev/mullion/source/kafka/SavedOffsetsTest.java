@@ -9,22 +9,25 @@ import dev.mullion.job.Secret;
 import dev.mullion.kafka.KafkaTopic;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.Test;
 
-public class ProgressTest {
+public class SavedOffsetsTest {
   private static final TopicIdentity ORIGINAL = new TopicIdentity("east", "id1");
 
   /** As the first release wrote it. */
-  private static final Progress WITHOUT_ID =
-      Progress.parse(
+  private static final SavedOffsets WITHOUT_ID =
+      SavedOffsets.parse(
           """
           {"topic": "orders", "watermark": 95, "partitions": {"1": {"next": 100, "blank": false,
            "times": {"highest": 100, "jumps": 2, "lowestJump": 900}}}}
           """);
 
-  private static final Progress WITH_ID =
-      Progress.parse(
-          new Progress("orders", ORIGINAL, 95, WITHOUT_ID.partitions(), List.of()).toJson());
+  private static final SavedOffsets WITH_ID =
+      SavedOffsets.parse(
+          new SavedOffsets("orders", ORIGINAL, 95, WITHOUT_ID.partitions(), List.of(), null)
+              .toJson());
 
   @Test
   public void theFirstReleasesProgressIsRead() {
@@ -57,9 +60,33 @@ public class ProgressTest {
         containsString("another cluster"));
   }
 
+  @Test
+  public void topicsMayBeAddedAndReorderedButNotRemoved() {
+    TopicIdentity second = new TopicIdentity("east", "id2");
+    Topics both = topics("refunds", "orders").orderedAs(List.of("orders"));
+    List<TopicIdentity> found = List.of(ORIGINAL, second);
+    assertThat(both.number("orders", 1), is(1));
+    assertThat(both.origins().describe(both.number("refunds", 1), 7), is("refunds/1@7"));
+    assertThat(WITH_ID.refusal("events", both, found, Map.of()), is(Optional.empty()));
+
+    SavedOffsets saved =
+        SavedOffsets.parse(SavedOffsets.of(both, found, 0, Map.of(), List.of()).toJson());
+    assertThat(saved.refusal("events", both, found, Map.of()), is(Optional.empty()));
+    assertThat(refusal(saved, "orders", ORIGINAL, Map.of()), containsString("[orders, refunds]"));
+    assertThat(
+        saved.refusal("events", both, List.of(ORIGINAL, ORIGINAL), Map.of()).orElseThrow(),
+        stringContainsInOrder("topic refunds", "created again"));
+  }
+
   private static String refusal(
-      Progress saved, String name, TopicIdentity found, Map<Integer, Long> ends) {
-    KafkaTopic topic = new KafkaTopic(new Secret("b:9092", "b:9092"), name, Map.of());
-    return saved.refusal("events", topic, found, ends).orElse("");
+      SavedOffsets saved, String name, TopicIdentity found, Map<Integer, Long> ends) {
+    return saved.refusal("events", topics(name), List.of(found), ends).orElse("");
+  }
+
+  private static Topics topics(String... names) {
+    return new Topics(
+        Stream.of(names)
+            .map(name -> new KafkaTopic(new Secret("b:9092", "b:9092"), name, Map.of()))
+            .toList());
   }
 }

@@ -7,10 +7,10 @@ import dev.mullion.source.Fingerprint;
 import dev.mullion.source.Identity;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
-import dev.mullion.source.live.Decoding;
-import dev.mullion.source.live.FieldWatch;
-import dev.mullion.source.live.Tap;
+import dev.mullion.source.message.Decoding;
+import dev.mullion.source.message.FieldWatch;
 import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.LiveTracker;
 import dev.mullion.transforms.event.Event;
@@ -28,7 +28,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One connection. A checkpoint keeps the line count and the watermark, but cannot keep lines. */
-final class SocketTap implements Tap {
+final class SocketReader implements SplitReader {
   private static final int CONNECT_MILLIS = 10_000;
   private static final int WAIT_MILLIS = 10;
 
@@ -46,15 +46,15 @@ final class SocketTap implements Tap {
       Decoding decoding,
       @Nullable Disorder disorder,
       @Nullable Duration quiet)
-      implements Tap.Opener {
+      implements SplitReader.Opener {
     @Override
-    public int shares(int wanted) {
+    public int splits(int wanted) {
       return 1;
     }
 
     @Override
-    public Tap open(int share, int shares, @Nullable String saved) {
-      return new SocketTap(this, saved);
+    public SplitReader open(int split, int splits, @Nullable String saved) {
+      return new SocketReader(this, saved);
     }
   }
 
@@ -74,7 +74,7 @@ final class SocketTap implements Tap {
   private long heardAt = System.currentTimeMillis();
   private boolean ended;
 
-  private SocketTap(Input input, @Nullable String saved) {
+  private SocketReader(Input input, @Nullable String saved) {
     this.input = input;
     this.decoder = input.decoding().decoder();
     this.times =

@@ -1,22 +1,32 @@
-package dev.mullion.source.live;
+package dev.mullion.source.read;
 
-import dev.mullion.source.read.RecordBatch;
 import java.io.Serializable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An open connection to one share of a live input. One thread uses it at a time. */
-public interface Tap extends AutoCloseable {
+/**
+ * Reads one split of a stream: a topic's partitions, a socket or a replayed file. It never waits
+ * for long, so that its job can take checkpoints and be cancelled. One thread uses it at a time.
+ */
+public interface SplitReader extends AutoCloseable {
   /** The watermark once the input has ended. */
   long ENDED = Long.MAX_VALUE;
 
+  /** Why a reader has nothing to give, or holds its watermark back. */
+  enum Wait {
+    NONE,
+    BROKERS,
+    REGISTRY,
+    HISTORY
+  }
+
   /** An input's settings. They travel with the job, but are never saved in a checkpoint. */
   interface Opener extends Serializable {
-    /** Into how many shares, at most {@code wanted}, the input can be cut. */
-    int shares(int wanted);
+    /** Into how many splits, at most {@code wanted}, the input can be cut. */
+    int splits(int wanted);
 
-    /** Opens one share, where {@code saved} left off or, without it, at the start. */
-    Tap open(int share, int shares, @Nullable String saved);
+    /** Opens one split, where {@code saved} left off or, without it, at the start. */
+    SplitReader open(int split, int splits, @Nullable String saved);
   }
 
   /** What has arrived, or null if nothing does within a few milliseconds. */
@@ -30,9 +40,8 @@ public interface Tap extends AutoCloseable {
     return -1;
   }
 
-  /** Whether the input cannot be reached, so that the tap waits for it. */
-  default boolean isCutOff() {
-    return false;
+  default Wait waitsFor() {
+    return Wait.NONE;
   }
 
   /** For each field that the job names and that was in doubt, whether a record has had it. */

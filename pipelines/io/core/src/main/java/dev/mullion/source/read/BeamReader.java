@@ -1,49 +1,43 @@
-package dev.mullion.source.live;
+package dev.mullion.source.read;
 
 import dev.mullion.row.Row;
-import dev.mullion.source.read.RecordBatch;
 import dev.mullion.transforms.event.Event;
-import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one share through its {@link Tap}, and keeps the runners' habits away from that. */
-final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
+/**
+ * Reads one split through its {@link SplitReader}, and keeps the runners' habits away from that.
+ */
+final class BeamReader extends UnboundedSource.UnboundedReader<RecordBatch> {
   /**
    * Beam's reader on Flink sleeps 50 ms whenever nothing has arrived. For this long after a record
    * it is given empty batches instead, so that a short lull does not delay the records after it.
    */
   private static final long ALERT_MILLIS = 200;
 
-  /**
-   * The DirectRunner closes a reader every few bundles and makes another from its mark. A socket
-   * would not survive that, so there the tap stays open and waits here for the next reader.
-   */
-  private static final Map<String, Tap> WAITING = new ConcurrentHashMap<>();
-
-  private final TapSource source;
+  private final SourceSplit source;
   private final PipelineOptions options;
-  private final @Nullable TapMark restored;
-  private final String waitingKey;
+  private final @Nullable SplitMark restored;
+
   private final WatermarkGauges gauges;
-  private @Nullable Tap tap;
+  private @Nullable SplitReader reader;
   private int callsToSkip;
   private long restoredWatermark = Event.MIN_TIME;
   private long alertUntil;
   private @Nullable RecordBatch current;
   private long currentTimestamp;
+  private boolean closed;
 
-  TapReader(TapSource source, PipelineOptions options, @Nullable TapMark restored) {
+  BeamReader(SourceSplit source, PipelineOptions options, @Nullable SplitMark restored) {
     this.source = source;
     this.options = options;
     this.restored = restored;
-    this.waitingKey = source.key(options) + "/" + source.share();
-    this.gauges = new WatermarkGauges(source.name(), source.share());
+
+    this.gauges = new WatermarkGauges(source.name(), source.number());
   }
 
   @Override
@@ -51,16 +45,16 @@ final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
     if (restored != null && restored.ended()) {
       return false;
     }
-    tap = WAITING.remove(waitingKey);
-    if (tap != null) {
+    reader = source.unpark();
+    if (reader != null) {
       return advance();
     }
     String saved = restored == null ? null : restored.saved();
-    tap = source.open(options, saved);
+    reader = source.open(options, saved);
     if (saved != null) {
-      restoredWatermark = tap.watermark();
+      restoredWatermark = reader.watermark();
     }
-    // Flink heeds a share's watermark only from its first advance. A worker's shares take turns, so
+    // Flink heeds a split's watermark only from its first advance. A worker's splits take turns, so
     // by this one's second all are heeded, and none can make another's backlog late.
     callsToSkip = 2;
     return false;
@@ -73,13 +67,13 @@ final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
       callsToSkip--;
       return false;
     }
-    if (tap == null || tap.watermark() == Tap.ENDED) {
+    if (reader == null || reader.watermark() == SplitReader.ENDED) {
       return false;
     }
     long now = System.currentTimeMillis();
-    currentTimestamp = watermarkOf(tap);
-    current = tap.next();
-    gauges.update(tap, now);
+    currentTimestamp = watermarkOf(reader);
+    current = reader.next();
+    gauges.update(reader, now);
     if (current != null) {
       current = markingOldEvents(current);
       alertUntil = now + ALERT_MILLIS;
@@ -107,10 +101,11 @@ final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
   }
 
   private boolean isBehindRestored(Event<Row> event) {
-    return event.time() < restoredWatermark;
+    // A replay's events carry the watermarks that judge them.
+    return event.watermark() == Event.UNSTAMPED && event.time() < restoredWatermark;
   }
 
-  private static long watermarkOf(Tap open) {
+  private static long watermarkOf(SplitReader open) {
     return Math.max(Event.OPEN_WATERMARK, open.watermark());
   }
 
@@ -133,37 +128,39 @@ final class TapReader extends UnboundedSource.UnboundedReader<RecordBatch> {
     if (hasEnded()) {
       return BoundedWindow.TIMESTAMP_MAX_VALUE;
     }
-    return Instant.ofEpochMilli(tap == null || callsToSkip > 0 ? Event.MIN_TIME : watermarkOf(tap));
+    return Instant.ofEpochMilli(
+        reader == null || callsToSkip > 0 ? Event.MIN_TIME : watermarkOf(reader));
   }
 
   @Override
-  public TapMark getCheckpointMark() {
-    if (tap != null) {
-      return new TapMark(tap.save(), hasEnded(), tap);
+  public SplitMark getCheckpointMark() {
+    if (reader != null) {
+      return new SplitMark(reader.save(), hasEnded(), reader);
     }
-    return restored == null ? new TapMark(null, false, null) : restored;
+    return restored == null ? new SplitMark(null, false, null) : restored;
   }
 
   @Override
-  public TapSource getCurrentSource() {
+  public SourceSplit getCurrentSource() {
     return source;
   }
 
   @Override
   public void close() {
-    if (tap == null) {
+    if (reader == null || closed) {
       return;
     }
+    closed = true;
     if (!hasEnded() && options.getRunner().getSimpleName().equals("DirectRunner")) {
-      WAITING.put(waitingKey, tap);
+      source.park(reader);
     } else {
-      tap.close();
+      reader.close();
     }
   }
 
   private boolean hasEnded() {
-    return tap == null
+    return reader == null
         ? restored != null && restored.ended()
-        : callsToSkip == 0 && tap.watermark() == Tap.ENDED;
+        : callsToSkip == 0 && reader.watermark() == SplitReader.ENDED;
   }
 }

@@ -1,4 +1,4 @@
-package dev.mullion.source.live;
+package dev.mullion.source.message;
 
 import dev.mullion.format.CaseTwins;
 import dev.mullion.format.DeclaredFields;

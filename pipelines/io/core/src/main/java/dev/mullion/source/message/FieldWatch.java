@@ -1,4 +1,4 @@
-package dev.mullion.source.live;
+package dev.mullion.source.message;
 
 import dev.mullion.row.Field;
 import dev.mullion.row.Layout;

@@ -6,10 +6,9 @@ import dev.mullion.format.RecordDecoder;
 import dev.mullion.format.RecordParser;
 import dev.mullion.job.JobException;
 import dev.mullion.job.RunException;
-import dev.mullion.kafka.KafkaTopic;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
-import dev.mullion.source.live.Decoding;
+import dev.mullion.source.message.Decoding;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeSetting;
@@ -26,10 +25,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The topic as a launch finds it, and what follows from that for a run. */
-final class Launch implements AutoCloseable {
+final class TopicLaunch implements AutoCloseable {
   /** How long someone who has just started a job waits to hear that the brokers are wrong. */
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -41,26 +41,26 @@ final class Launch implements AutoCloseable {
   /** A field may be rare, so the search goes back this far before the job is refused. */
   private static final int RECORDS_BEFORE_REFUSING = 100_000;
 
-  final TopicIdentity identity;
+  final List<TopicIdentity> identities;
   final Map<Integer, Long> beginnings;
   final Map<Integer, Long> readableEnds;
   final Map<Integer, Long> ends;
 
   private final SourceContext context;
-  private final KafkaTopic topic;
+  private final Topics topics;
   private final Decoding decoding;
   private final Disorder disorder;
   private final Offsets offsets;
   private final long now = System.currentTimeMillis();
 
-  Launch(SourceContext context, KafkaTopic topic, Decoding decoding, Disorder disorder) {
+  TopicLaunch(SourceContext context, Topics topics, Decoding decoding, Disorder disorder) {
     this.context = context;
-    this.topic = topic;
+    this.topics = topics;
     this.decoding = decoding;
     this.disorder = disorder;
-    offsets = new Offsets(topic, null, PATIENCE);
+    offsets = new Offsets(topics, null, PATIENCE);
     try {
-      identity = offsets.describe();
+      identities = offsets.describe();
       beginnings = offsets.beginnings();
       readableEnds = offsets.readableEnds();
       ends = offsets.ends();
@@ -82,10 +82,10 @@ final class Launch implements AutoCloseable {
   }
 
   /** Where a run takes up the topic from its readers' {@code progress}, unless that is refused. */
-  Source.Start resumed(List<Progress> progress) {
+  Source.Start resumed(List<SavedOffsets> progress) {
     Map<Integer, Partition.Saved> saved = new HashMap<>();
-    for (Progress reader : progress) {
-      Optional<String> refusal = reader.refusal(context.name(), topic, identity, ends);
+    for (SavedOffsets reader : progress) {
+      Optional<String> refusal = reader.refusal(context.name(), topics, identities, ends);
       if (refusal.isPresent()) {
         throw new JobException(refusal.get());
       }
@@ -107,15 +107,19 @@ final class Launch implements AutoCloseable {
   /** Where the consumer will go on, now that retention has taken the record at {@code next}. */
   private long afterLoss(int partition, long next) {
     Object reset =
-        topic.client(Offsets.CONSUMER_DEFAULTS).get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
+        topics.client(Offsets.CONSUMER_DEFAULTS).get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
     return switch (String.valueOf(reset).strip()) {
       case "earliest" -> of(beginnings, partition);
       case "latest" -> of(ends, partition);
       default ->
           throw new RunException(
-              "cannot read %s: partition %d now begins at offset %d, and had been read up to %d. %s"
+              "cannot read %s: %s now begins at offset %d, and had been read up to %d. %s"
                   .formatted(
-                      topic, partition, of(beginnings, partition), next, TopicInput.RECORDS_LOST));
+                      topics,
+                      topics.describe(partition),
+                      of(beginnings, partition),
+                      next,
+                      TopicInput.RECORDS_LOST));
     };
   }
 
@@ -170,15 +174,17 @@ final class Launch implements AutoCloseable {
 
   /** The events' times in offset order, but for those in the future, which are bad clocks. */
   private Map<Integer, List<Long>> times(Map<Integer, Offsets.Range> ranges) {
-    RecordReader records = new RecordReader(decoding);
+    TopicDecoder records = new TopicDecoder(decoding);
     Map<Integer, List<Long>> times = new HashMap<>();
     offsets.read(
         ranges,
         record -> {
-          if (records.read(record.value(), record.timestamp(), now)
-                  instanceof RecordDecoder.Accepted event
+          if (records.read(record, now) instanceof RecordDecoder.Accepted event
               && !disorder.isInFuture(event.time(), now)) {
-            times.computeIfAbsent(record.partition(), none -> new ArrayList<>()).add(event.time());
+            times
+                .computeIfAbsent(
+                    topics.number(record.topic(), record.partition()), none -> new ArrayList<>())
+                .add(event.time());
           }
           return true;
         });
@@ -210,7 +216,12 @@ final class Launch implements AutoCloseable {
     }
     for (String name : fields.hasRecords() ? fields.missing() : List.<String>of()) {
       String problem =
-          context.redactor().redact(places.get(name) + ": " + fields.describe(name, topic.name()));
+          context
+              .redactor()
+              .redact(
+                  places.get(name)
+                      + ": "
+                      + fields.describe(name, String.join(" or ", topics.names())));
       if (finite || fields.nearMiss(name).isPresent()) {
         throw new JobException(problem);
       }
@@ -247,7 +258,7 @@ final class Launch implements AutoCloseable {
         ranges(
             readableEnds,
             (number, end) -> readable(number, end - last / count, end - done / count)),
-        record -> wantsMore.test(record.value()));
+        record -> wantsMore.test(Utils.toNullableArray(record.value())));
   }
 
   private Offsets.Range readable(int partition, long from, long to) {

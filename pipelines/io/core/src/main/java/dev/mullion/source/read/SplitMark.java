@@ -1,4 +1,4 @@
-package dev.mullion.source.live;
+package dev.mullion.source.read;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,42 +13,42 @@ import org.apache.beam.sdk.io.UnboundedSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a share has been read.
+ * How far a split has been read.
  *
- * @param saved what its tap saved, or null if it was never opened
+ * @param saved what its reader saved, or null if it was never opened
  * @param ended whether its watermark has passed all times, so that it must never be read again
- * @param tap who is told when the checkpoint is complete; not encoded
+ * @param reader who is told when the checkpoint is complete; not encoded
  */
-record TapMark(@Nullable String saved, boolean ended, @Nullable Tap tap)
+record SplitMark(@Nullable String saved, boolean ended, @Nullable SplitReader reader)
     implements UnboundedSource.CheckpointMark {
 
   @Override
   public void finalizeCheckpoint() {
-    if (tap != null && saved != null) {
-      tap.checkpointed(saved);
+    if (reader != null && saved != null) {
+      reader.checkpointed(saved);
     }
   }
 
   /** Savepoints hold this encoding. */
-  static final class MarkCoder extends AtomicCoder<TapMark> {
+  static final class MarkCoder extends AtomicCoder<SplitMark> {
     private static final long serialVersionUID = 1;
 
     private static final int VERSION = 1;
     private static final Coder<String> TEXT = NullableCoder.of(StringUtf8Coder.of());
 
     @Override
-    public void encode(TapMark mark, OutputStream out) throws IOException {
+    public void encode(SplitMark mark, OutputStream out) throws IOException {
       out.write(VERSION);
       TEXT.encode(mark.saved, out);
       BooleanCoder.of().encode(mark.ended, out);
     }
 
     @Override
-    public TapMark decode(InputStream in) throws IOException {
+    public SplitMark decode(InputStream in) throws IOException {
       if (in.read() != VERSION) {
         throw new CoderException("another release of Mullion saved this source's position");
       }
-      return new TapMark(TEXT.decode(in), BooleanCoder.of().decode(in), null);
+      return new SplitMark(TEXT.decode(in), BooleanCoder.of().decode(in), null);
     }
   }
 }

@@ -2,19 +2,19 @@ package dev.mullion.source.kafka;
 
 import dev.mullion.format.RecordDecoder;
 import dev.mullion.job.RunException;
+import dev.mullion.source.read.BackgroundThread;
 import dev.mullion.time.LiveTracker;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.kafka.clients.ClientDnsLookup;
 import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.common.KafkaException;
@@ -23,7 +23,7 @@ import org.apache.kafka.common.errors.NetworkException;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the whole topic for one reader, on a thread of its own so that reading never waits. */
-final class Surveyor implements AutoCloseable {
+final class OffsetPoller implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** Enough that the highest time is among them, or is not far ahead of them. */
@@ -53,10 +53,8 @@ final class Surveyor implements AutoCloseable {
 
   private final TopicInput input;
   private final IntPredicate isOwn;
-  private final RecordReader records;
-  private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(
-          BasicThreadFactory.builder().namingPattern("mullion-kafka-survey").daemon(true).build());
+  private final TopicDecoder records;
+  private final ExecutorService thread = BackgroundThread.named("mullion-kafka-offsets");
   private final AtomicReference<Map<Integer, Long>> toCommit = new AtomicReference<>(Map.of());
   private @Nullable Future<Survey> latest;
 
@@ -64,10 +62,10 @@ final class Surveyor implements AutoCloseable {
   private Map<Integer, Long> beginnings = Map.of();
   private @Nullable Offsets offsets;
 
-  Surveyor(TopicInput input, IntPredicate isOwn) {
+  OffsetPoller(TopicInput input, IntPredicate isOwn) {
     this.input = input;
     this.isOwn = isOwn;
-    this.records = new RecordReader(input.decoding());
+    this.records = new TopicDecoder(input.decoding());
   }
 
   /**
@@ -81,13 +79,15 @@ final class Surveyor implements AutoCloseable {
 
   private Survey look(boolean withHeads) {
     Offsets topic = offsets();
-    topic
-        .describe()
-        .differenceFrom(input.identity())
-        .ifPresent(
-            why -> {
-              throw new RunException(Progress.refusal(input.context().name(), input.topic(), why));
-            });
+    List<TopicIdentity> found = topic.describe();
+    for (int i = 0; i < found.size(); i++) {
+      Optional<String> why = found.get(i).differenceFrom(input.identities().get(i));
+      if (why.isPresent()) {
+        throw new RunException(
+            SavedOffsets.refusal(
+                input.context().name(), input.topics().list().get(i) + " " + why.get()));
+      }
+    }
     Map<Integer, TopicWatermark.Head> elsewhere = withHeads ? peekAtHeads() : Map.of();
     Map<Integer, Long> ends = topic.ends();
     if (!beginnings.keySet().containsAll(ends.keySet())) {
@@ -101,13 +101,13 @@ final class Surveyor implements AutoCloseable {
     if (offsets == null) {
       try {
         ClientUtils.parseAndValidateAddresses(
-            List.of(input.topic().brokers().reveal().strip().split("\\s*,\\s*", -1)),
+            List.of(input.topics().brokers().reveal().strip().split("\\s*,\\s*", -1)),
             ClientDnsLookup.USE_ALL_DNS_IPS);
       } catch (ConfigException e) {
         // They did at launch. In a container network, a name goes away with its broker.
         throw new NetworkException("no broker's name resolves");
       }
-      offsets = new Offsets(input.topic(), input.group(), PATIENCE);
+      offsets = new Offsets(input.topics(), input.group(), PATIENCE);
     }
     return offsets;
   }
@@ -155,9 +155,9 @@ final class Surveyor implements AutoCloseable {
         .read(
             unseen,
             record -> {
-              if (records.read(record.value(), record.timestamp(), now)
-                  instanceof RecordDecoder.Accepted event) {
-                Peeked head = peeked(record.partition(), now);
+              if (records.read(record, now) instanceof RecordDecoder.Accepted event) {
+                Peeked head =
+                    peeked(input.topics().number(record.topic(), record.partition()), now);
                 head.times.observe(event.time(), now);
                 head.events++;
               }

@@ -1,9 +1,9 @@
-package dev.mullion.source.live;
+package dev.mullion.source.read;
 
 import static org.junit.Assert.assertEquals;
 
 import dev.mullion.row.Row;
-import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.message.FieldWatch;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
@@ -23,7 +23,7 @@ public class WatermarkGaugesTest {
 
     assertEquals(
         "watermark 5s behind; no record of orders has had \"the_tip\"",
-        WatermarkGauges.status("orders", result.metrics()).orElseThrow());
+        WatermarkGauges.status("orders", result.metrics(), String::valueOf).orElseThrow());
   }
 
   private static final class TwoReaders extends DoFn<Integer, Void> {
@@ -34,10 +34,10 @@ public class WatermarkGaugesTest {
     }
   }
 
-  private static Tap havingRead(Map<String, Object> record) {
+  private static SplitReader havingRead(Map<String, Object> record) {
     FieldWatch fields = new FieldWatch(List.of("user.id", "amount", "the_tip"));
     fields.observe(Row.fromMap(record));
-    return new Tap() {
+    return new SplitReader() {
       @Override
       public RecordBatch next() {
         return null;

@@ -1,9 +1,9 @@
 package dev.mullion.flink;
 
 import dev.mullion.row.Row;
-import dev.mullion.source.live.LiveRead;
-import dev.mullion.source.live.Tap;
 import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.read.SplitReader;
+import dev.mullion.source.read.StreamReads;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Position;
@@ -14,43 +14,43 @@ import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.jspecify.annotations.Nullable;
 
-/** A live source whose shares play a script. A checkpoint keeps each share's watermark. */
-record ScriptedTaps(int count, Script script, Opening opening) implements Tap.Opener {
-  /** What the shares do. */
+/** A live source whose splits play a script. A checkpoint keeps each split's watermark. */
+record ScriptedSplits(int count, Script script, Opening opening) implements SplitReader.Opener {
+  /** What the splits do. */
   interface Script extends Serializable {
     /** Asked again and again; null if nothing has arrived. */
-    @Nullable Move next(int share, long watermark, boolean justOpened);
+    @Nullable Move next(int split, long watermark, boolean justOpened);
   }
 
-  /** Called before a restored share opens. It may block, as a slow broker would. */
+  /** Called before a restored split opens. It may block, as a slow broker would. */
   interface Opening extends Serializable {
-    void await(int share);
+    void await(int split);
   }
 
   /** Events at these times, each its own key, and then the watermark. */
   record Move(List<Long> times, long watermark) {}
 
   EventStream<Row> readInto(Pipeline pipeline) {
-    return LiveRead.into(pipeline, "Read", "script", this, Timing.of(Timing.Kind.LIVE)).events();
+    return StreamReads.into(pipeline, "Read", "script", this, Timing.of(Timing.Kind.LIVE)).events();
   }
 
   @Override
-  public int shares(int wanted) {
+  public int splits(int wanted) {
     return count;
   }
 
   @Override
-  public Tap open(int share, int shares, @Nullable String saved) {
+  public SplitReader open(int split, int splits, @Nullable String saved) {
     if (saved != null) {
-      opening.await(share);
+      opening.await(split);
     }
-    return new Tap() {
+    return new SplitReader() {
       private long watermark = saved == null ? Event.MIN_TIME : Long.parseLong(saved);
       private boolean justOpened = true;
 
       @Override
       public @Nullable RecordBatch next() {
-        Move move = script.next(share, watermark, justOpened);
+        Move move = script.next(split, watermark, justOpened);
         justOpened = false;
         if (move == null) {
           return null;
@@ -59,7 +59,7 @@ record ScriptedTaps(int count, Script script, Opening opening) implements Tap.Op
         RecordBatch batch = new RecordBatch();
         for (long time : move.times()) {
           Row row = Row.fromMap(Map.of("key", "k" + time));
-          batch.events().add(Event.live(row, time, Position.of(share, time)));
+          batch.events().add(Event.live(row, time, Position.of(split, time)));
         }
         return batch;
       }

@@ -3,13 +3,13 @@ package dev.mullion.source.kafka;
 import dev.mullion.format.RecordDecoder;
 import dev.mullion.job.RunException;
 import dev.mullion.source.PartOrigins;
-import dev.mullion.source.live.FieldWatch;
-import dev.mullion.source.live.Tap;
+import dev.mullion.source.message.FieldWatch;
 import dev.mullion.source.read.RecordBatch;
+import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
-import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,18 +18,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
-import org.apache.beam.sdk.io.kafka.KafkaRecord;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one share of a topic's partitions. It never waits for the brokers: until they answer it has
+ * Reads one split of a topic's partitions. It never waits for the brokers: until they answer it has
  * no records, so that a job can take checkpoints and be cancelled meanwhile.
  */
-final class TopicTap implements Tap {
+final class TopicReader implements SplitReader {
   private static final long SURVEY_EVERY_MILLIS = 200;
 
   /** A survey that takes longer than this shows that the brokers are away. */
@@ -39,17 +39,19 @@ final class TopicTap implements Tap {
 
   private final TopicInput input;
   private final IntPredicate isOwn;
-  private final Surveyor surveyor;
+  private final OffsetPoller offsetPoller;
   private final TopicWatermark partitions;
-  private final RecordReader records;
+  private final TopicDecoder records;
   private final PartOrigins origins;
   private final FieldWatch fields;
 
-  /** The checkpoint that the tap goes on from, until a survey has shown it to be of this topic. */
-  private @Nullable Progress unchecked;
+  /**
+   * The checkpoint that the reader goes on from, until a survey has shown it to be of this topic.
+   */
+  private @Nullable SavedOffsets unchecked;
 
-  private @Nullable PartitionReader reader;
-  private @Nullable Future<Surveyor.Survey> survey;
+  private @Nullable PartitionConsumer consumer;
+  private @Nullable Future<OffsetPoller.Survey> survey;
   private boolean surveyed;
   private long surveyDueAt;
   private long unansweredSince = TopicWatermark.NEVER;
@@ -57,14 +59,14 @@ final class TopicTap implements Tap {
   /** The wall clock, kept from going back, which is also the watermark on the arrival clock. */
   private long clock;
 
-  TopicTap(TopicInput input, IntPredicate isOwn, @Nullable String saved) {
+  TopicReader(TopicInput input, IntPredicate isOwn, @Nullable String saved) {
     this.input = input;
     this.isOwn = isOwn;
-    this.surveyor = new Surveyor(input, isOwn);
-    this.records = new RecordReader(input.decoding());
-    this.origins = TopicInput.originsOf(input.topic().name());
+    this.offsetPoller = new OffsetPoller(input, isOwn);
+    this.records = new TopicDecoder(input.decoding());
+    this.origins = input.topics().origins();
     this.fields = new FieldWatch(input.unseenFields());
-    this.unchecked = saved == null ? null : Progress.parse(saved);
+    this.unchecked = saved == null ? null : SavedOffsets.parse(saved);
     long watermark = unchecked == null ? Event.MIN_TIME : unchecked.watermark();
     this.clock = Math.max(watermark, System.currentTimeMillis());
     this.partitions = new TopicWatermark(input.rules(), watermark, clock);
@@ -78,7 +80,7 @@ final class TopicTap implements Tap {
   @Override
   public @Nullable RecordBatch next() {
     try {
-      PartitionReader.Poll poll = poll();
+      PartitionConsumer.Poll poll = poll();
       clock = Math.max(clock, System.currentTimeMillis());
       RecordBatch batch = new RecordBatch();
       if (poll != null) {
@@ -89,39 +91,36 @@ final class TopicTap implements Tap {
       }
       keepSurveying();
       if (hasEnded()) {
-        surveyor.commit(progress().offsets());
+        offsetPoller.commit(progress().offsets());
       }
       return batch.isEmpty() ? null : batch;
-    } catch (IOException | KafkaException e) {
+    } catch (KafkaException e) {
       if (ExceptionUtils.indexOfType(e, OffsetOutOfRangeException.class) >= 0) {
         // A topic that was created again fails in this way too, and the survey says so.
-        answerOf(surveyor.survey(/* withHeads= */ false));
+        answerOf(offsetPoller.survey(/* withHeads= */ false));
       }
-      throw TopicInput.failure(input.topic(), input.context(), e);
+      throw TopicInput.failure(input.topics(), input.context(), e);
     }
   }
 
-  private PartitionReader.@Nullable Poll poll() throws IOException {
+  private PartitionConsumer.@Nullable Poll poll() {
     if (!surveyed) {
       LockSupport.parkNanos(NAP.toNanos());
       return null;
     }
-    if (reader == null) {
-      reader =
-          new PartitionReader(
-              input.topic(), input.topic().client(Offsets.CONSUMER_DEFAULTS), progress().offsets());
+    if (consumer == null) {
+      consumer = new PartitionConsumer(input.topics(), progress().offsets());
     }
-    return reader.poll();
+    return consumer.poll();
   }
 
-  private void take(KafkaRecord<byte[], byte[]> record, RecordBatch batch) {
-    int partition = record.getPartition();
-    long offset = record.getOffset();
+  private void take(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBatch batch) {
+    int partition = input.topics().number(record.topic(), record.partition());
+    long offset = record.offset();
     if (offset >= endOf(partition)) {
       return;
     }
-    RecordDecoder.Outcome outcome =
-        records.read(record.getKV().getValue(), record.getTimestamp(), clock);
+    RecordDecoder.Outcome outcome = records.read(record, clock);
     if (outcome instanceof RecordDecoder.Accepted event) {
       Position position = Position.of(input.context().partition(partition), offset);
       batch.events().add(Event.live(event.row(), event.time(), event.ordered(position)));
@@ -139,13 +138,13 @@ final class TopicTap implements Tap {
     partitions.readUpTo(partition, Math.min(next, endOf(partition)));
   }
 
-  private void keepSurveying() throws IOException {
+  private void keepSurveying() {
     if (survey == null && clock >= surveyDueAt) {
       partitions.asking(clock);
       unansweredSince = Math.min(unansweredSince, clock);
-      survey = surveyor.survey(partitions.needsOtherHeads() && !onArrivalClock());
+      survey = offsetPoller.survey(partitions.needsOtherHeads() && !onArrivalClock());
     } else if (survey != null && survey.isDone()) {
-      Surveyor.Survey answer = answerOf(survey);
+      OffsetPoller.Survey answer = answerOf(survey);
       survey = null;
       surveyDueAt = clock + SURVEY_EVERY_MILLIS;
       if (answer != null) {
@@ -154,10 +153,11 @@ final class TopicTap implements Tap {
     }
   }
 
-  private void take(Surveyor.Survey answer) throws IOException {
+  private void take(OffsetPoller.Survey answer) {
     if (unchecked != null) {
       Optional<String> refusal =
-          unchecked.refusal(input.context().name(), input.topic(), input.identity(), answer.ends());
+          unchecked.refusal(
+              input.context().name(), input.topics(), input.identities(), answer.ends());
       if (refusal.isPresent()) {
         throw new RunException(refusal.get());
       }
@@ -165,16 +165,16 @@ final class TopicTap implements Tap {
     }
     surveyed = true;
     unansweredSince = TopicWatermark.NEVER;
-    if (adopt(answer.beginnings(), Map.of()) && reader != null) {
-      reader.close();
-      reader = null;
+    if (adopt(answer.beginnings(), Map.of()) && consumer != null) {
+      consumer.close();
+      consumer = null;
     }
     finishAtEnds();
     partitions.surveyed(answer.ends(), answer.elsewhere(), clock);
   }
 
   /** Null while the brokers are away, which the reader sits out for as long as it takes. */
-  private Surveyor.@Nullable Survey answerOf(Future<Surveyor.Survey> asked) {
+  private OffsetPoller.@Nullable Survey answerOf(Future<OffsetPoller.Survey> asked) {
     try {
       return asked.get();
     } catch (InterruptedException e) {
@@ -187,11 +187,11 @@ final class TopicTap implements Tap {
       if (e.getCause() instanceof RetriableException) {
         return null;
       }
-      throw TopicInput.failure(input.topic(), input.context(), e);
+      throw TopicInput.failure(input.topics(), input.context(), e);
     }
   }
 
-  /** Takes on the partitions of this share that are not yet read, and says if there were any. */
+  /** Takes on the partitions of this split that are not yet read, and says if there were any. */
   private boolean adopt(Map<Integer, Long> beginnings, Map<Integer, Long> starts) {
     int before = partitions.partitions().size();
     beginnings.forEach(
@@ -227,7 +227,7 @@ final class TopicTap implements Tap {
     return input.decoding().time().clock() == TimeSetting.Clock.ARRIVAL;
   }
 
-  private Progress progress() {
+  private SavedOffsets progress() {
     if (unchecked != null) {
       return unchecked;
     }
@@ -235,8 +235,8 @@ final class TopicTap implements Tap {
         input.decoding().fields().stream()
             .filter(name -> fields.seen().getOrDefault(name, !input.unseenFields().contains(name)))
             .toList();
-    return new Progress(
-        input.topic().name(), input.identity(), runningWatermark(), partitions.save(), seen);
+    return SavedOffsets.of(
+        input.topics(), input.identities(), runningWatermark(), partitions.save(), seen);
   }
 
   private long runningWatermark() {
@@ -257,8 +257,8 @@ final class TopicTap implements Tap {
   }
 
   @Override
-  public boolean isCutOff() {
-    return clock - unansweredSince > CUT_OFF_MILLIS;
+  public Wait waitsFor() {
+    return clock - unansweredSince > CUT_OFF_MILLIS ? Wait.BROKERS : Wait.NONE;
   }
 
   @Override
@@ -273,17 +273,15 @@ final class TopicTap implements Tap {
 
   @Override
   public void checkpointed(String saved) {
-    surveyor.commit(Progress.parse(saved).offsets());
+    offsetPoller.commit(SavedOffsets.parse(saved).offsets());
   }
 
   @Override
   public void close() {
-    try (surveyor) {
-      if (reader != null) {
-        reader.close();
+    try (offsetPoller) {
+      if (consumer != null) {
+        consumer.close();
       }
-    } catch (IOException e) {
-      throw TopicInput.failure(input.topic(), input.context(), e);
     }
   }
 }

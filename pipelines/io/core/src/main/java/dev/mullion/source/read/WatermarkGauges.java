@@ -1,4 +1,4 @@
-package dev.mullion.source.live;
+package dev.mullion.source.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.metrics.Gauge;
 import org.apache.beam.sdk.metrics.GaugeResult;
@@ -23,50 +24,52 @@ import org.apache.beam.sdk.metrics.MetricsFilter;
 
 /**
  * Each reader's gauges, and the phrase that the status line makes of them. For reader N they are
- * {@code watermarkBehindMsN}, {@code holdingPartitionN}, {@code cutOffN} and, for each field that
+ * {@code watermarkBehindMsN}, {@code holdingPartitionN}, {@code waitsForN} and, for each field that
  * was in doubt, {@code sawFieldN-HEX}. The field's name is in hexadecimal because Flink rewrites
  * punctuation in a metric's name.
  */
 public final class WatermarkGauges {
   private static final String BEHIND = "watermarkBehindMs";
   private static final String HOLDER = "holdingPartition";
-  private static final String CUT_OFF = "cutOff";
+  private static final String WAIT = "waitsFor";
   private static final String SAW_FIELD = "sawField";
 
   /** How far behind a watermark is that has not begun. */
   private static final long NOT_BEGUN = -1;
 
   private final String source;
-  private final int share;
+  private final int split;
   private final Gauge behind;
   private final Gauge holder;
-  private final Gauge cutOff;
+  private final Gauge wait;
   private final Map<String, Gauge> sawField = new HashMap<>();
 
-  WatermarkGauges(String source, int share) {
+  WatermarkGauges(String source, int split) {
     this.source = source;
-    this.share = share;
-    behind = Metrics.gauge(source, BEHIND + share);
-    holder = Metrics.gauge(source, HOLDER + share);
-    cutOff = Metrics.gauge(source, CUT_OFF + share);
+    this.split = split;
+    behind = Metrics.gauge(source, BEHIND + split);
+    holder = Metrics.gauge(source, HOLDER + split);
+    wait = Metrics.gauge(source, WAIT + split);
   }
 
-  void update(Tap tap, long now) {
-    long watermark = tap.watermark();
+  void update(SplitReader reader, long now) {
+    long watermark = reader.watermark();
     behind.set(watermark == Event.MIN_TIME ? NOT_BEGUN : Math.max(0, now - watermark));
-    holder.set(tap.holder());
-    cutOff.set(tap.isCutOff() ? 1 : 0);
-    tap.fieldsSeen()
+    holder.set(reader.holder());
+    wait.set(reader.waitsFor().ordinal());
+    reader
+        .fieldsSeen()
         .forEach((field, seen) -> sawField.computeIfAbsent(field, this::gaugeOf).set(seen ? 1 : 0));
   }
 
   private Gauge gaugeOf(String field) {
     return Metrics.gauge(
-        source, SAW_FIELD + share + "-" + HexFormat.of().formatHex(field.getBytes(UTF_8)));
+        source, SAW_FIELD + split + "-" + HexFormat.of().formatHex(field.getBytes(UTF_8)));
   }
 
   /** As in "watermark 12s behind, held by partition 3", for the reader that is furthest behind. */
-  public static Optional<String> status(String source, MetricResults metrics) {
+  public static Optional<String> status(
+      String source, MetricResults metrics, IntFunction<String> partitions) {
     MetricsFilter filter =
         MetricsFilter.builder().addNameFilter(MetricNameFilter.inNamespace(source)).build();
     Map<String, Long> values = new HashMap<>();
@@ -79,15 +82,30 @@ public final class WatermarkGauges {
             slowest ->
                 phrase(
                         slowest.getValue(),
-                        values.getOrDefault(slowest.getKey().replace(BEHIND, HOLDER), -1L))
-                    + (named(CUT_OFF, values).anyMatch(gauge -> gauge.getValue() == 1)
-                        ? ", waiting for the brokers"
-                        : "")
+                        values.getOrDefault(slowest.getKey().replace(BEHIND, HOLDER), -1L),
+                        partitions)
+                    + waits(values)
                     + neverSeen(source, values));
   }
 
   private static Stream<Map.Entry<String, Long>> named(String prefix, Map<String, Long> values) {
     return values.entrySet().stream().filter(gauge -> gauge.getKey().startsWith(prefix));
+  }
+
+  private static String waits(Map<String, Long> values) {
+    return named(WAIT, values)
+        .map(gauge -> SplitReader.Wait.values()[gauge.getValue().intValue()])
+        .distinct()
+        .sorted()
+        .map(
+            wait ->
+                switch (wait) {
+                  case NONE -> "";
+                  case BROKERS -> ", waiting for the brokers";
+                  case REGISTRY -> ", waiting for the schema registry";
+                  case HISTORY -> ", loading the history";
+                })
+        .collect(joining());
   }
 
   private static String neverSeen(String source, Map<String, Long> values) {
@@ -107,11 +125,11 @@ public final class WatermarkGauges {
             .collect(joining(" or ", "; no record of " + source + " has had ", ""));
   }
 
-  private static String phrase(long behind, long holder) {
+  private static String phrase(long behind, long holder, IntFunction<String> partitions) {
     String watermark =
         behind == NOT_BEGUN
             ? "no watermark yet"
             : "watermark " + Span.format(Duration.ofSeconds(behind / 1000)) + " behind";
-    return holder < 0 ? watermark : watermark + ", held by partition " + holder;
+    return holder < 0 ? watermark : watermark + ", held by " + partitions.apply((int) holder);
   }
 }
