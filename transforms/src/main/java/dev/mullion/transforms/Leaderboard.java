@@ -54,7 +54,8 @@ public final class Leaderboard {
   /**
    * An entry's place on its board.
    *
-   * @param revision orders the places of one id; it grows with the revisions of the key's entries
+   * @param revision orders the places of one id, and those of one rank; it grows with the revisions
+   *     of the key's entries
    * @param retracted whether the entry has left the top, where it had this value and rank
    */
   public record Place<V>(V value, long rank, long revision, boolean retracted) {

@@ -18,7 +18,7 @@ final class AlertExplainer {
         Topic.DOES,
         "Watches %s, %s. Passes on the first row %s with alert: firing, and the next where it does not with alert: resolved.%s"
             .formatted(
-                alert.when(),
+                step.textOf(alert.when()),
                 Sentences.forEach(step.key()),
                 alert.hold().isZero()
                     ? "where that holds"

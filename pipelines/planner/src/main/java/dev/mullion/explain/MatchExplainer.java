@@ -23,7 +23,8 @@ final class MatchExplainer {
         .names()
         .forEach(
             name ->
-                out.say(Topic.DOES, "The name " + name.name() + " takes " + events(name) + "."));
+                out.say(
+                    Topic.DOES, "The name " + name.name() + " takes " + events(step, name) + "."));
     if (!match.compute().names().isEmpty()) {
       out.say(
           Topic.DOES, "Computes " + Sentences.list(match.compute().names()) + " over each match.");
@@ -41,10 +42,12 @@ final class MatchExplainer {
     Sentences.sayCosts(out, match.compute(), step.input());
   }
 
-  private static String events(MatchOperation.PatternName name) {
+  private static String events(Step step, MatchOperation.PatternName name) {
     if (name.lagging() != null) {
-      return "the events that meet " + name.lagging();
+      return "the events that meet its definition, which looks back with lag";
     }
-    return name.condition() == null ? "any event" : "the events where " + name.condition();
+    return name.condition() == null
+        ? "any event"
+        : "the events where " + step.textOf(name.condition());
   }
 }

@@ -6,6 +6,7 @@ import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.endsWith;
 import static org.hamcrest.Matchers.hasSize;
+import static org.hamcrest.Matchers.matchesPattern;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -181,6 +182,33 @@ public class ExampleJobsTest {
     assertThat(
         rowsOf("orders-by-region"),
         contains("null" + day + "1 60.00", "north" + day + "6 93.69", "south" + day + "3 16.15"));
+  }
+
+  @Test
+  public void priceAtPayment() {
+    assertThat(lastColumn(rowsOf("price-at-payment")), contains("11.80", "12.00", "20.80", "null"));
+  }
+
+  @Test
+  public void guessedPasswords() {
+    assertThat(rowsOf("guessed-passwords"), contains("user-1 09:00:00 09:00:40 4 192.0.2.9"));
+  }
+
+  @Test
+  public void funnel() {
+    assertThat(rowsOf("funnel"), contains("00:00:00 00:00:00 2 1 0"));
+  }
+
+  @Test
+  public void dayOverDay() {
+    assertThat(lastColumn(rowsOf("day-over-day")), contains("null", "10", "-15"));
+  }
+
+  @Test
+  public void leaderboard() {
+    assertThat(
+        rowsOf("leaderboard").stream().filter(row -> row.contains("on_time")).toList(),
+        contains(matchesPattern("cy .* 60.99 .* 1"), matchesPattern("dee .* 60.00 .* 2")));
   }
 
   @Test

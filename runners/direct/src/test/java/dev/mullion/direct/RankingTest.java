@@ -61,12 +61,12 @@ public class RankingTest {
     assertThat(
         run.rows(),
         containsInAnyOrder(
-            "5 a 5 early 1",
-            "10 a 5 retract 1",
-            "10 b 7 early 1",
-            "19 b 7 retract 1",
-            "19 a 5 early 1",
-            "26 a 5 on_time 1"));
+            "11 a 5 early 1",
+            "20 a 5 retract 1",
+            "21 b 7 early 1",
+            "38 b 7 retract 1",
+            "39 a 5 early 1",
+            "53 a 5 on_time 1"));
     assertThat(Outcome.values(folder.read("final.jsonl")), contains("5 a 5 on_time 1"));
     assertThat(run.err(), containsString("10 in = 8 used + 2 filtered"));
   }

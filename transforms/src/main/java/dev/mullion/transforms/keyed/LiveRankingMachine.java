@@ -203,8 +203,12 @@ final class LiveRankingMachine<V> implements KeyMachine<V> {
   }
 
   private void emitPane(Event<V> entry, long rank, boolean retracted) {
-    context.emitPane(
-        new Place<>(entry.value(), rank, revision, retracted), entry.time(), entry.position());
+    context.emitPane(placeOf(entry, rank, retracted), entry.time(), entry.position());
+  }
+
+  /** An entry that takes over a rank outranks the retraction that frees it. */
+  private Place<V> placeOf(Event<V> entry, long rank, boolean retracted) {
+    return new Place<>(entry.value(), rank, 2 * revision + (retracted ? 0 : 1), retracted);
   }
 
   /** Emits the final top of the earliest board, and forgets that board. */
@@ -218,8 +222,7 @@ final class LiveRankingMachine<V> implements KeyMachine<V> {
       place = previous != null && byGroup.compare(previous, entry) == 0 ? place + 1 : 1;
       rank = previous != null && byScore.compare(previous, entry) == 0 ? rank : place;
       if (rank <= ranking.n()) {
-        context.emitFinal(
-            new Place<>(entry.value(), rank, revision, false), instant, entry.position());
+        context.emitFinal(placeOf(entry, rank, false), instant, entry.position());
       }
       previous = entry;
     }

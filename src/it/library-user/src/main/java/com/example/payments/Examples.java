@@ -5,10 +5,12 @@ import static org.joda.time.Duration.standardHours;
 import static org.joda.time.Duration.standardMinutes;
 
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.AsOfJoin;
 import dev.mullion.transforms.Evictor;
 import dev.mullion.transforms.IntervalJoin;
 import dev.mullion.transforms.KeyedProcess;
 import dev.mullion.transforms.Late;
+import dev.mullion.transforms.Match;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.Sides;
 import dev.mullion.transforms.Trailing;
@@ -19,6 +21,7 @@ import dev.mullion.transforms.lookup.Lookup;
 import java.util.List;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.windowing.AfterPane;
 import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
 import org.apache.beam.sdk.transforms.windowing.CalendarWindows;
@@ -97,6 +100,24 @@ final class Examples {
             "RepeatSpend",
             Aggregate.fixed(standardDays(1)).perKeyEvicting(allButFirst, new Spend()));
     return repeats.output();
+  }
+
+  PCollection<KV<Card, Sides<Payment, Long>>> asOf(PCollection<KV<Card, Long>> limits) {
+    Results<Card, Sides<Payment, Long>, Sides<Payment, Long>> limited =
+        payments.apply("Limited", AsOfJoin.latest().perKey(limits));
+    return limited.output();
+  }
+
+  PCollection<KV<Card, WindowResult<Long>>> pattern() {
+    Results<Card, Payment, WindowResult<Long>> probed =
+        payments.apply(
+            "Probed",
+            Match.<Payment>pattern("small{2,} large")
+                .define("small", payment -> payment.cents() < 3)
+                .define("large", payment -> payment.cents() >= 3)
+                .within(standardHours(2))
+                .perKey(Count.combineFn()));
+    return probed.output();
   }
 
   PCollection<KV<Card, String>> keyed() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
+import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.TestStream;
@@ -96,6 +97,27 @@ public class ExamplesTest {
             new Examples(pipeline.apply("Payments", payments))
                 .join(pipeline.apply("Disputes", disputes)))
         .containsInAnyOrder(List.of(KV.of(CARD, Sides.both(BREAD, "stolen"))));
+    pipeline.run();
+  }
+
+  @Test
+  public void asOfJoinGivesEachPaymentTheLimitOfItsTime() {
+    var payments = Create.timestamped(at(10, TEA), at(75, BOOK)).withCoder(CODER);
+    var limits =
+        Create.timestamped(at(0, 5L), at(20, 9L), at(80, 1L))
+            .withCoder(KvCoder.of(Card.CODER, VarLongCoder.of()));
+
+    PAssert.that(
+            new Examples(pipeline.apply("Payments", payments))
+                .asOf(pipeline.apply("Limits", limits)))
+        .containsInAnyOrder(
+            List.of(KV.of(CARD, Sides.both(TEA, 5L)), KV.of(CARD, Sides.both(BOOK, 9L))));
+    pipeline.run();
+  }
+
+  @Test
+  public void patternFindsSmallPaymentsBeforeALargeOne() {
+    PAssert.that(byEnd(onAStream().pattern())).containsInAnyOrder("75: 3");
     pipeline.run();
   }
 
