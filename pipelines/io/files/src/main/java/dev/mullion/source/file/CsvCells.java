@@ -35,6 +35,9 @@ final class CsvCells {
     if (fault != null) {
       throw new UnreadableException(fault);
     }
+    if (framer.quotesAreText()) {
+      return splitAtEverySeparator(row);
+    }
     if (!framer.isPadded()) {
       feed.offer(row);
       return rows.next();
@@ -45,6 +48,23 @@ final class CsvCells {
     } catch (CsvParseException e) {
       throw new UnreadableException("the row's quotes do not pair up");
     }
+  }
+
+  /** A cell that is properly quoted still loses its quotes, as it does in any other row. */
+  private int splitAtEverySeparator(String row) {
+    String[] cells = row.split(String.valueOf(framer.separator()), -1);
+    for (int column = 0; column < cells.length; column++) {
+      String cell = cells[column];
+      String inner = cell.length() < 2 ? "" : cell.substring(1, cell.length() - 1);
+      boolean quoted =
+          cell.length() >= 2
+              && cell.startsWith("\"")
+              && cell.endsWith("\"")
+              && !inner.replace("\"\"", "").contains("\"");
+      char[] chars = (quoted ? inner.replace("\"\"", "\"") : cell).toCharArray();
+      handler.receiver.cell(column, chars, 0, chars.length, quoted);
+    }
+    return cells.length;
   }
 
   private CsvReaderBuilder parser() {

@@ -17,12 +17,25 @@ final class CsvFramer implements Framer {
   private static final long MAX_REREAD_BYTES = 16L * RecordText.MAX_BYTES;
 
   private final char separator;
+  private final @Nullable TabLines tabLines;
   private @Nullable String fault;
+  private boolean quotesAreText;
   private boolean padded;
   private long rereadBytes;
 
   CsvFramer(char separator) {
+    this(separator, null);
+  }
+
+  private CsvFramer(char separator, @Nullable TabLines tabLines) {
     this.separator = separator;
+    this.tabLines = tabLines;
+  }
+
+  /** The framer for the rows of a file with these columns. */
+  static CsvFramer below(CsvHeader header) {
+    return new CsvFramer(
+        header.separator(), header.separator() == '\t' ? new TabLines(header) : null);
   }
 
   char separator() {
@@ -39,6 +52,16 @@ final class CsvFramer implements Framer {
     return padded;
   }
 
+  /** Whether the last row is cut at every separator, whatever quotes it holds. */
+  boolean quotesAreText() {
+    return quotesAreText;
+  }
+
+  /** Whether the last row's quotes, if it has any, are those of standard CSV. */
+  boolean isPlain() {
+    return fault == null && !padded && !quotesAreText;
+  }
+
   @Override
   public boolean next(RecordWindow window) throws IOException {
     if (!window.begin()) {
@@ -46,8 +69,22 @@ final class CsvFramer implements Framer {
     }
     fault = null;
     padded = false;
+    quotesAreText = false;
     int breaks = 0;
     int at = window.findBreakOr(QUOTE, 0);
+    if (tabLines != null && window.peek(at) == QUOTE) {
+      TabLines.Quotes quotes = tabLines.judge(window);
+      if (quotes == TabLines.Quotes.UNCLOSED) {
+        return endBroken(
+            window,
+            tabLines.reached(),
+            "a quoted cell is not closed, or goes on after its closing quote");
+      } else if (quotes == TabLines.Quotes.TEXT) {
+        quotesAreText = true;
+        window.endWithLine(window.findBreakOr('\n', at), 0);
+        return true;
+      }
+    }
     for (; window.peek(at) == QUOTE; at = window.findBreakOr(QUOTE, at)) {
       if (!opensCell(window, at++)) {
         continue;

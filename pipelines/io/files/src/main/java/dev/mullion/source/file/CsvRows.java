@@ -1,12 +1,14 @@
 package dev.mullion.source.file;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordParser;
 import dev.mullion.format.UnreadableException;
 import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
+import dev.mullion.source.Demand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,10 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows implements RecordParser {
   private static final int UNUSED = -1;
 
+  /** How MySQL, Postgres and Hive dump a null. In quotes it is text. */
+  private static final String DUMPED_NULL = "\\N";
+
   private final CsvCells cells;
   private final CsvFramer framer;
   private final CsvScanner.Receiver scanned = this::take;
   private final DecimalMark decimalMark;
+  private final Set<String> nullMarks;
+  private final byte[][] nullMarkBytes;
+  private final String countedBy;
   private final boolean spaced;
   private final int namedColumns;
 
@@ -37,14 +45,21 @@ final class CsvRows implements RecordParser {
   private @Nullable Object[] values = {};
   private int lastFilledColumn;
 
-  CsvRows(CsvHeader header, CsvFramer framer, DecimalMark decimalMark, Wanted wanted)
+  private final BatchBuilder oneRow = new BatchBuilder();
+  private BatchBuilder target = oneRow;
+
+  CsvRows(CsvHeader header, CsvFramer framer, FileDialect dialect, Demand demand)
       throws IOException {
-    this.decimalMark = decimalMark;
+    this.decimalMark = dialect.decimalMarkFor(header.separator());
+    this.nullMarks = dialect.nulls() == null ? Set.of() : dialect.nulls().marks();
+    this.nullMarkBytes =
+        nullMarks.stream().map(mark -> mark.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.countedBy = dialect.namesColumns() ? "the file" : "the header";
     this.spaced = header.spaced();
     this.namedColumns = header.namedColumns();
 
     Set<Integer> used = new HashSet<>();
-    for (String name : wanted.kept()) {
+    for (String name : demand.kept()) {
       used.add(header.columnOf(name));
     }
     List<String> names = distinct(header.names());
@@ -52,7 +67,7 @@ final class CsvRows implements RecordParser {
     slots = new int[names.size()];
     Arrays.fill(slots, UNUSED);
     for (int column = 0; column < slots.length; column++) {
-      if (wanted.wholeRows() || used.contains(column)) {
+      if (demand.wholeRows() || used.contains(column)) {
         slots[column] = kept.size();
         kept.add(names.get(column));
       }
@@ -69,12 +84,19 @@ final class CsvRows implements RecordParser {
 
   @Override
   public @Nullable Row scan(byte[] bytes, int start, int length) {
-    if (framer.fault() != null || framer.isPadded()) {
-      return null;
+    return scan(bytes, start, length, oneRow) ? oneRow.row() : null;
+  }
+
+  @Override
+  public boolean scan(byte[] bytes, int start, int length, BatchBuilder out) {
+    if (!framer.isPlain()) {
+      return false;
     }
-    begin();
+    target = out;
+    lastFilledColumn = 0;
+    out.begin(layout);
     int count = CsvScanner.split(bytes, start, length, framer.separator(), scanned);
-    return count != CsvScanner.UNSURE && fitsHeader(count) ? row() : null;
+    return count >= namedColumns && lastFilledColumn < namedColumns;
   }
 
   @Override
@@ -83,10 +105,11 @@ final class CsvRows implements RecordParser {
     int count = cells.split(record);
     if (!fitsHeader(count)) {
       throw new UnreadableException(
-          "the row has %d %s where the header has %d; %s"
+          "the row has %d %s where %s has %d; %s"
               .formatted(
                   count,
                   count == 1 ? "cell" : "cells",
+                  countedBy,
                   slots.length,
                   count < namedColumns
                       ? "an empty cell still needs its separator"
@@ -114,16 +137,36 @@ final class CsvRows implements RecordParser {
   private void take(int column, char[] chars, int start, int length, boolean quoted) {
     int space = length > 0 && mayBeginWithSpace(column, quoted) && chars[start] == ' ' ? 1 : 0;
     if (length > space && fill(column)) {
-      values[slots[column]] = decimalMark.text(new String(chars, start + space, length - space));
+      String text = new String(chars, start + space, length - space);
+      boolean isNull = (!quoted && text.equals(DUMPED_NULL)) || nullMarks.contains(text);
+      values[slots[column]] = isNull ? null : decimalMark.text(text);
     }
   }
 
   private void take(int column, byte[] ascii, int start, int length, boolean quoted) {
-    int space = length > 0 && mayBeginWithSpace(column, quoted) && ascii[start] == ' ' ? 1 : 0;
-    if (length > space && fill(column)) {
-      values[slots[column]] =
-          decimalMark.text(new String(ascii, start + space, length - space, ISO_8859_1));
+    if (column >= namedColumns) {
+      lastFilledColumn = length > 0 ? column : lastFilledColumn;
+    } else if (slots[column] != UNUSED) {
+      int space = length > 0 && mayBeginWithSpace(column, quoted) && ascii[start] == ' ' ? 1 : 0;
+      if (isNull(ascii, start + space, length - space, quoted)) {
+        target.none();
+      } else {
+        target.ascii(ascii, start + space, length - space, decimalMark);
+      }
     }
+  }
+
+  private boolean isNull(byte[] ascii, int start, int length, boolean quoted) {
+    if (length == 0
+        || (length == 2 && ascii[start] == '\\' && ascii[start + 1] == 'N' && !quoted)) {
+      return true;
+    }
+    for (byte[] mark : nullMarkBytes) {
+      if (Arrays.equals(mark, 0, mark.length, ascii, start, start + length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean mayBeginWithSpace(int column, boolean quoted) {

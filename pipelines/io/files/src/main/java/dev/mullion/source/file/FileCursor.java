@@ -2,11 +2,13 @@ package dev.mullion.source.file;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.CaseTwins;
 import dev.mullion.format.RecordDecoder.Outcome;
 import dev.mullion.format.RecordParser;
 import dev.mullion.job.RunException;
 import dev.mullion.row.Layout;
+import dev.mullion.source.Demand;
 import dev.mullion.source.sequence.Mark;
 import dev.mullion.source.sequence.Sequence;
 import java.io.EOFException;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,8 @@ final class FileCursor implements Sequence.Cursor {
   private final Mark to;
   private final @Nullable JsonFieldsSeen fieldsSeen;
 
+  private final IntFunction<FileDayOrder> dayOrders;
+
   private int part;
   private @Nullable OpenFile file;
 
@@ -35,6 +40,16 @@ final class FileCursor implements Sequence.Cursor {
 
   /** {@code fieldsSeen}, if given, is shown every JSON record, and has its say at the very end. */
   FileCursor(FileRecords records, Mark from, Mark to, @Nullable JsonFieldsSeen fieldsSeen) {
+    this(records, from, to, fieldsSeen, records::dayOrderOf);
+  }
+
+  FileCursor(
+      FileRecords records,
+      Mark from,
+      Mark to,
+      @Nullable JsonFieldsSeen fieldsSeen,
+      IntFunction<FileDayOrder> dayOrders) {
+    this.dayOrders = dayOrders;
     this.records = records;
     this.from = from;
     this.to = to;
@@ -44,11 +59,21 @@ final class FileCursor implements Sequence.Cursor {
 
   @Override
   public @Nullable Outcome next() {
+    return read(null);
+  }
+
+  @Override
+  public @Nullable Outcome next(BatchBuilder out) {
+    return read(out);
+  }
+
+  private @Nullable Outcome read(@Nullable BatchBuilder out) {
     try {
       for (; part < records.files().size() && endOffset() > 0; part++) {
-        Outcome outcome = file().next(endOffset());
-        if (outcome != null) {
-          noteFirstRecord(file().window());
+        OpenFile open = file();
+        if (open.frame(endOffset())) {
+          Outcome outcome = open.decode(out);
+          noteFirstRecord(open.window());
           return outcome;
         }
         close();
@@ -105,8 +130,7 @@ final class FileCursor implements Sequence.Cursor {
   @Override
   public long end() {
     OpenFile open = Objects.requireNonNull(file);
-    // The items of a JSON array may all be on one line.
-    return open.framer() instanceof JsonFramer ? open.window().nextOffset() : 0;
+    return open.framer().sharesLine() ? open.window().nextOffset() : 0;
   }
 
   @Override
@@ -143,17 +167,16 @@ final class FileCursor implements Sequence.Cursor {
 
   private OpenFile file() throws IOException {
     if (file == null) {
-      InputFile input = records.files().get(part);
-      RecordWindow window = new RecordWindow(input.open(records.dialect()));
+      TextFile input = records.file(part);
+      RecordWindow window = new RecordWindow(input.open(records.syntax()));
       try {
         OpenFile open =
             OpenFile.start(
                 window,
-                input.path(),
-                records.dialect(),
-                records.wanted(),
-                records.time(),
-                parser -> jsonParser(parser, input));
+                input,
+                records,
+                dayOrders.apply(part),
+                parser -> jsonParser(parser, input.stored()));
         fileHash = 0;
         if (part == from.part() && from.offset() > 0) {
           if (open.frame(from.offset())) {
@@ -163,7 +186,8 @@ final class FileCursor implements Sequence.Cursor {
         }
         file = open;
       } catch (RecordWindow.TooLongException e) {
-        throw new RunException(input.name() + ":" + window.line() + ": " + e.getMessage(), e);
+        throw new RunException(
+            input.stored().name() + ":" + window.line() + ": " + e.getMessage(), e);
       } finally {
         if (file == null) {
           IOUtils.closeQuietly(window);
@@ -174,11 +198,11 @@ final class FileCursor implements Sequence.Cursor {
   }
 
   private RecordParser jsonParser(RecordParser plain, InputFile input) {
-    Wanted wanted = records.wanted();
+    Demand demand = records.demand();
     RecordParser parser = fieldsSeen == null ? plain : fieldsSeen.watching(plain);
     return input.isPipe()
-        ? CaseTwins.learning(parser, wanted.kept(), wanted.twins())
-        : CaseTwins.marking(parser, wanted.twins());
+        ? CaseTwins.learning(parser, demand.kept(), demand.twins())
+        : CaseTwins.marking(parser, demand.twins());
   }
 
   private void noteFirstRecord(RecordWindow window) throws IOException {
@@ -186,7 +210,7 @@ final class FileCursor implements Sequence.Cursor {
       fileHash =
           HASHER
               .hashStream()
-              .putString(records.files().get(part).identity(records.time() != null))
+              .putString(records.file(part).identity(records.demand().time() != null))
               .putBytes(window.bytes(), window.start(), window.length())
               .getAsLong();
     }
@@ -198,11 +222,22 @@ final class FileCursor implements Sequence.Cursor {
       return new RunException(
           name
               + ": the text is not valid "
-              + records.dialect().encoding()
+              + records.syntax().encoding()
               + "; correct the source's encoding",
           e);
     }
-    if (e instanceof GzipStream.DamagedException || e instanceof FileVersion.ChangedException) {
+    if (e instanceof MissingFieldException) {
+      boolean isMember = records.file(part).member() != null && records.files().size() > 1;
+      return new RunException(
+          name
+              + ": "
+              + e.getMessage()
+              + (isMember
+                  ? "; to read only some of an archive's files, set entries, as in entries: \"*.csv\""
+                  : ""),
+          e);
+    }
+    if (e instanceof BadFileException || e instanceof FileVersion.ChangedException) {
       return new RunException(name + ": " + e.getMessage(), e);
     }
     if (e instanceof EOFException) {

@@ -7,24 +7,63 @@ import dev.mullion.format.RecordDecoder.Outcome;
 import dev.mullion.job.JobException;
 import dev.mullion.job.RunException;
 import dev.mullion.row.Layout;
+import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.sequence.Mark;
 import dev.mullion.source.sequence.Sequence;
-import dev.mullion.time.TimeField;
+import dev.mullion.time.DayOrder;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
-/** The records of some files, one file after another. */
-record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nullable TimeField time)
+/**
+ * The records of some text files, one file after another. Checkpoints of format 1 hold this record,
+ * of which only the {@code files} are used.
+ *
+ * @param files each as it is stored, so an archive comes once for each of its {@code members}
+ * @param members by their places among the {@code files}
+ */
+record FileRecords(
+    List<InputFile> files,
+    Map<Integer, ZipMember> members,
+    FileDialect syntax,
+    Demand demand,
+    DeclaredFields declared,
+    FileDayOrder.Found dayOrders)
     implements Sequence {
+  static FileRecords of(
+      List<TextFile> files, FileDialect syntax, Demand demand, DeclaredFields declared) {
+    Map<Integer, ZipMember> members = new HashMap<>();
+    for (int part = 0; part < files.size(); part++) {
+      ZipMember member = files.get(part).member();
+      if (member != null) {
+        members.put(part, member);
+      }
+    }
+    return new FileRecords(
+        files.stream().map(TextFile::stored).toList(),
+        members,
+        syntax,
+        demand,
+        declared,
+        new FileDayOrder.Found());
+  }
+
+  TextFile file(int part) {
+    return new TextFile(files.get(part), members.get(part));
+  }
+
+  FileDayOrder dayOrderOf(int part) {
+    return files.get(part).isPipe()
+        ? FileDayOrder.learning()
+        : dayOrders.of(part, () -> findDayOrder(part));
+  }
+
   static PartOrigins originsOf(List<InputFile> files) {
     // A resumed replay reads the files that its glob matched at first, which may have been more.
     return (part, line) ->
@@ -34,12 +73,12 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
   @Override
   public Cursor open(Mark from, Mark to) {
     // A pipe could not be checked beforehand.
-    return new FileCursor(this, from, to, isPipe() ? new JsonFieldsSeen(wanted) : null);
+    return new FileCursor(this, from, to, isPipe() ? new JsonFieldsSeen(demand) : null);
   }
 
   @Override
   public long size() {
-    return files.stream().mapToLong(InputFile::size).sum();
+    return IntStream.range(0, files.size()).mapToLong(part -> file(part).size()).sum();
   }
 
   /**
@@ -50,12 +89,12 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
     List<Mark> cuts = new ArrayList<>();
     long gathered = 0;
     for (int part = 0; part < files.size(); part++) {
-      InputFile file = files.get(part);
+      TextFile file = file(part);
       if (part > 0 && gathered + file.size() / 2 >= bytes) {
         cuts.add(Mark.startOf(part));
         gathered = 0;
       }
-      long pieces = file.canSeek(dialect) ? Math.round((double) file.size() / bytes) : 1;
+      long pieces = file.canSeek(syntax) ? Math.round((double) file.size() / bytes) : 1;
       if (pieces > 1) {
         cutInside(part, pieces, cuts);
       }
@@ -79,7 +118,7 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
     if (isPipe()) {
       return Optional.empty();
     }
-    JsonFieldsSeen fieldsSeen = new JsonFieldsSeen(wanted);
+    JsonFieldsSeen fieldsSeen = new JsonFieldsSeen(demand);
     Set<Optional<Layout>> layouts = new HashSet<>();
     try {
       for (int part = 0; part < files.size(); part++) {
@@ -87,14 +126,15 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
             new FileCursor(this, Mark.startOf(part), Mark.startOf(part + 1), fieldsSeen)) {
           Optional<Layout> layout = cursor.layout();
           layouts.add(layout);
-          boolean more = layout.isEmpty();
+          // The first record shows whether a document has the array that the job names.
+          boolean more = layout.isEmpty() && (syntax.records() == null || cursor.next() != null);
           while (more && !fieldsSeen.hasSeenAll()) {
             more = cursor.next() != null;
           }
         }
       }
     } catch (RunException e) {
-      throw e.getCause() instanceof Wanted.MissingException
+      throw e.getCause() instanceof MissingFieldException
           ? new JobException(String.valueOf(e.getMessage()), e)
           : e;
     }
@@ -102,17 +142,15 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
   }
 
   /** These records, with the {@link CaseTwins} that the first of them show kept apart. */
-  FileRecords withTwinsFound(Collection<String> alsoNamed) {
+  FileRecords withTwinsFound() {
     if (isPipe()) {
       return this;
     }
 
     // Without a time or types, so that a record counts even if it will be rejected for those.
-    Map<String, String> places = new LinkedHashMap<>();
-    Stream.concat(wanted.kept().stream(), alsoNamed.stream()).forEach(name -> places.put(name, ""));
-    CaseTwins twins = new CaseTwins(places.keySet());
-    var plain =
-        new FileRecords(files, dialect, Wanted.of(places, false, DeclaredFields.NONE), null);
+    Demand untimed = Demand.ofWholeRows(List.of()).withWholeRows(false).withOptional(demand.kept());
+    CaseTwins twins = new CaseTwins(demand.kept());
+    var plain = new FileRecords(files, members, syntax, untimed, DeclaredFields.NONE, dayOrders);
     try (FileCursor cursor = new FileCursor(plain, Mark.START, Mark.END, null)) {
       int records = cursor.layout().isPresent() ? 0 : CaseTwins.FIRST_RECORDS;
       for (int i = 0; i < records; i++) {
@@ -127,7 +165,20 @@ record FileRecords(List<InputFile> files, Dialect dialect, Wanted wanted, @Nulla
     } catch (RunException e) {
       // The run will meet any real fault at its own place, after the records before it.
     }
-    return new FileRecords(files, dialect, wanted.withTwins(twins.found()), time);
+    return new FileRecords(
+        files, members, syntax, demand.withTwins(twins.found()), declared, dayOrders);
+  }
+
+  private Optional<DayOrder> findDayOrder(int part) {
+    FileDayOrder order = FileDayOrder.learning();
+    try (FileCursor cursor =
+        new FileCursor(this, Mark.startOf(part), Mark.startOf(part + 1), null, same -> order)) {
+      boolean more = true;
+      while (more && order.settled().isEmpty()) {
+        more = cursor.next() != null;
+      }
+    }
+    return order.settled();
   }
 
   private boolean isPipe() {

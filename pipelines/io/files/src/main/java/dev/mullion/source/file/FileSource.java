@@ -7,19 +7,17 @@ import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
+import dev.mullion.source.SourceTime;
 import dev.mullion.source.sequence.Reading;
 import dev.mullion.source.sequence.SequenceReads;
 import dev.mullion.source.sequence.SequenceSource;
-import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.beam.sdk.Pipeline;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +27,7 @@ public final class FileSource implements SequenceSource {
   private final SourceContext context;
   private final Setting file;
   private final FilePattern pattern;
-  private final Dialect dialect;
+  private final FileDialect dialect;
   private final TimeSetting time;
   private final DeclaredFields declared;
   private final String timePlace;
@@ -38,16 +36,18 @@ public final class FileSource implements SequenceSource {
   /** Found once, so that every part of the job numbers the same files. */
   private @Nullable List<InputFile> files;
 
+  private @Nullable List<TextFile> textFiles;
+
   public FileSource(Settings settings, SourceContext context) {
     List<String> keys =
         new ArrayList<>(List.of("file", "time", "fields", "replay", "lag", "max_jump"));
-    keys.addAll(Dialect.KEYS);
+    keys.addAll(FileDialect.KEYS);
     settings.only(keys);
     this.context = context;
     this.file = settings.require("file");
     this.pattern = FilePattern.read(file);
-    this.dialect = Dialect.read(settings);
-    this.time = TimeSetting.read(settings, context.zone());
+    this.dialect = FileDialect.read(settings);
+    this.time = SourceTime.read(settings, context.zone());
     this.declared = DeclaredFields.read(settings, time.field(), time.zone());
     this.timePlace = settings.require("time").location();
     this.reading = Reading.ofFinite(settings, time.clock());
@@ -82,7 +82,7 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public Optional<List<String>> check(Demand demand) {
-    return records(demand.named(), /* wholeRows= */ true).check();
+    return records(demand.withWholeRows(true)).check();
   }
 
   @Override
@@ -95,10 +95,7 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public List<Path> inputs() {
-    return files().stream()
-        .filter(input -> !input.isPipe())
-        .map(input -> Path.of(input.path()))
-        .toList();
+    return files().stream().filter(input -> !input.isPipe()).map(InputFile::location).toList();
   }
 
   @Override
@@ -108,7 +105,7 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public PartOrigins origins() {
-    return FileRecords.originsOf(files());
+    return FileRecords.originsOf(textFiles().stream().map(TextFile::stored).toList());
   }
 
   @Override
@@ -118,23 +115,22 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public SequenceReads reads(Demand demand) {
-    return new SequenceReads(
-        records(demand.named(), demand.wholeRows()).withTwinsFound(List.of()), context, reading);
+    return new SequenceReads(records(demand).withTwinsFound(), context, reading);
   }
 
-  FileRecords records(Map<String, String> named, boolean wholeRows) {
-    Map<String, String> places = new LinkedHashMap<>();
-    TimeField timeField = time.field();
-    if (timeField != null) {
-      places.put(timeField.field().name(), timePlace);
+  FileRecords records(Demand demand) {
+    return FileRecords.of(textFiles(), dialect, withOwn(demand), declared);
+  }
+
+  private Demand withOwn(Demand demand) {
+    return demand.withTime(time.field(), timePlace).withOptional(declared.names());
+  }
+
+  private List<TextFile> textFiles() {
+    if (textFiles == null) {
+      textFiles = TextFile.in(files(), dialect);
     }
-    named.forEach(
-        (name, place) -> {
-          if (!declared.names().contains(name)) {
-            places.putIfAbsent(name, place);
-          }
-        });
-    return new FileRecords(files(), dialect, Wanted.of(places, wholeRows, declared), timeField);
+    return textFiles;
   }
 
   private List<InputFile> files() {

@@ -11,6 +11,7 @@ import dev.mullion.job.Settings;
 import dev.mullion.row.Key;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
+import dev.mullion.source.Demand;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.sequence.Mark;
 import dev.mullion.source.sequence.Sequence;
@@ -21,10 +22,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -39,19 +38,19 @@ public final class FileTable implements Serializable {
   private final String shown;
   private final String place;
   private final FilePattern pattern;
-  private final Dialect dialect;
+  private final FileDialect dialect;
   private final DeclaredFields declared;
   private final @Nullable Duration refresh;
 
   /** Reads the settings, and touches nothing. */
   public FileTable(Settings settings, ZoneId zone) {
     List<String> keys = new ArrayList<>(List.of("file", "fields", "refresh"));
-    keys.addAll(Dialect.KEYS);
+    keys.addAll(FileDialect.KEYS);
     Setting file = settings.only(keys).require("file", "users.csv");
     this.shown = file.toString();
     this.place = file.location();
     this.pattern = FilePattern.read(file).absolute();
-    this.dialect = Dialect.read(settings);
+    this.dialect = FileDialect.read(settings);
     this.declared = DeclaredFields.read(settings, null, zone);
     this.refresh = settings.find("refresh").flatMap(Setting::durationOrNever).orElse(null);
   }
@@ -69,12 +68,12 @@ public final class FileTable implements Serializable {
   }
 
   public List<Path> inputs() {
-    return files().stream().map(file -> Path.of(file.path())).toList();
+    return files().stream().map(InputFile::location).toList();
   }
 
   /** The table's columns, which must include the {@code named} ones. */
   public List<String> fields(List<String> named) {
-    FileRecords records = records(named);
+    FileRecords records = records(Demand.ofWholeRows(named));
     return records
         .check()
         .orElseGet(
@@ -91,8 +90,10 @@ public final class FileTable implements Serializable {
    * @param named all the fields that the job names
    */
   public PackedTable<Key, Row> load(KeyFields keyFields, List<String> named) {
-    records(keyFields.names()).check();
-    FileRecords records = records(keyFields.names()).withTwinsFound(named);
+    List<String> others = named.stream().filter(name -> !keyFields.names().contains(name)).toList();
+    FileRecords unchecked = records(Demand.ofWholeRows(keyFields.names()).withOptional(others));
+    unchecked.check();
+    FileRecords records = unchecked.withTwinsFound();
     var rows = new PackedTable<>(Key.coder(), new TableRowCoder());
     forEachRow(
         records,
@@ -121,13 +122,9 @@ public final class FileTable implements Serializable {
     }
   }
 
-  private FileRecords records(List<String> required) {
-    Map<String, String> places = new LinkedHashMap<>();
-    required.stream()
-        .filter(name -> !declared.names().contains(name))
-        .forEach(name -> places.put(name, ""));
-    return new FileRecords(
-        files(), dialect, Wanted.of(places, /* wholeRows= */ true, declared), null);
+  private FileRecords records(Demand demand) {
+    return FileRecords.of(
+        TextFile.in(files(), dialect), dialect, demand.withOptional(declared.names()), declared);
   }
 
   private List<InputFile> files() {

@@ -17,6 +17,19 @@ interface Framer {
   /** Moves the window to the next record, or returns false at the end of input. */
   boolean next(RecordWindow window) throws IOException;
 
+  /**
+   * Looks again at a record that could not be read, and returns whether it has now ended it sooner,
+   * because it was really several.
+   */
+  default boolean shorten(RecordWindow window) throws IOException {
+    return false;
+  }
+
+  /** Whether an earlier record may have begun on the last one's line. */
+  default boolean sharesLine() {
+    return false;
+  }
+
   /** Whether the window's record holds nothing, and so is no record at all. */
   default boolean isBlank(RecordWindow window) throws IOException {
     for (int at = 0; at < window.length(); at++) {

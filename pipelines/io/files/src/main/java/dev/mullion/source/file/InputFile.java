@@ -1,28 +1,21 @@
 package dev.mullion.source.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mullion.storage.ObjectStorage.StoredObject;
 import dev.mullion.storage.StoragePath;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,31 +81,6 @@ public record InputFile(
     return isNameless ? STDIN.path : new File(path).getCanonicalPath();
   }
 
-  /** Whether a reader can start in the middle without reading what comes before. */
-  boolean canSeek(Dialect dialect) {
-    return !isPipe && !isGzip() && dialect.isUtf8();
-  }
-
-  /** The content, unzipped and in UTF-8, whose bytes are what offsets count. */
-  InputStream open(Dialect dialect) throws IOException {
-    InputStream in = openBytes(canSeek(dialect));
-    try {
-      if (isGzip()) {
-        in = new GzipStream(in);
-      }
-      if (dialect.isUtf8()) {
-        return in;
-      }
-      return ReaderInputStream.builder()
-          .setReader(new InputStreamReader(in, Charset.forName(dialect.encoding()).newDecoder()))
-          .setCharset(UTF_8)
-          .get();
-    } catch (IOException e) {
-      IOUtils.closeQuietly(in);
-      throw e;
-    }
-  }
-
   /**
    * The bytes as they are stored, in which {@code skip} is cheap unless this is a pipe.
    *
@@ -144,9 +112,5 @@ public record InputFile(
 
   private boolean isStdin() {
     return path.equals(STDIN.path);
-  }
-
-  private boolean isGzip() {
-    return path.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 }

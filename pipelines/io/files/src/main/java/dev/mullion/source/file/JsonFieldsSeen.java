@@ -5,11 +5,14 @@ import dev.mullion.format.UnreadableException;
 import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
-import java.util.ArrayList;
+import dev.mullion.row.Values;
+import dev.mullion.source.Demand;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes which named fields JSON records have had. Any one record may lack a field, but one that
@@ -21,15 +24,19 @@ final class JsonFieldsSeen {
 
   private static final int MAX_SAMPLED_FIELDS = 1_000;
 
-  private final Wanted wanted;
-  private final List<String> unseen;
+  private final Demand demand;
+  private final List<String> kept;
+  private final Set<String> seen = new HashSet<>();
+  private List<String> lacking;
+  private @Nullable String arrayOfObjects;
   private final RecordParser wholeParser = RecordParser.json();
   private final Set<String> sampledFields = new LinkedHashSet<>();
   private long records;
 
-  JsonFieldsSeen(Wanted wanted) {
-    this.wanted = wanted;
-    this.unseen = new ArrayList<>(wanted.names());
+  JsonFieldsSeen(Demand demand) {
+    this.demand = demand;
+    this.kept = demand.kept();
+    this.lacking = demand.lacking(seen::contains);
   }
 
   /** Parses as {@code parser} does, and notes each record's fields. */
@@ -38,7 +45,12 @@ final class JsonFieldsSeen {
       Row row = parser.parse(record);
       if (!hasSeenAll()) {
         Map<String, ?> fields = row.toMap();
-        unseen.removeIf(name -> holds(fields, name, wanted.twins().contains(name)));
+        for (String name : kept) {
+          if (!seen.contains(name) && holds(fields, name, demand.twins().contains(name))) {
+            seen.add(name);
+            lacking = demand.lacking(seen::contains);
+          }
+        }
         if (records++ < SAMPLE_RECORDS) {
           sample(record);
         }
@@ -48,13 +60,18 @@ final class JsonFieldsSeen {
   }
 
   boolean hasSeenAll() {
-    return unseen.isEmpty();
+    return lacking.isEmpty();
   }
 
   /** Refuses a field that no record had, unless there were no records to have it. */
-  void requireAll() throws Wanted.MissingException {
+  void requireAll() throws MissingFieldException {
     if (records > 0 && !hasSeenAll()) {
-      throw wanted.missing(unseen.get(0), sampledFields, "");
+      throw new MissingFieldException(
+          demand.describeLack(lacking.get(0), sampledFields)
+              + (arrayOfObjects == null || !seen.isEmpty()
+                  ? ""
+                  : "; if the events are the items of an array, set records: "
+                      + Values.describe(arrayOfObjects)));
     }
   }
 
@@ -73,6 +90,12 @@ final class JsonFieldsSeen {
             addPaths(prefix + name + ".", inner);
           } else if (sampledFields.size() < MAX_SAMPLED_FIELDS) {
             sampledFields.add(prefix + name);
+            if (arrayOfObjects == null
+                && value instanceof List<?> items
+                && !items.isEmpty()
+                && items.get(0) instanceof Map) {
+              arrayOfObjects = prefix + name;
+            }
           }
         });
   }

@@ -20,12 +20,12 @@ final class JsonFramer implements Framer {
     int first = skipSpace(window, 0);
     if (window.peek(first) == '[') {
       int item = window.peek(skipSpace(window, first + 1));
-      return item == '{' || item == ']' ? new JsonFramer(true) : LINES;
+      return item == '{' || item == ']' ? new JsonFramer(true) : new JsonLinesFramer();
     }
     boolean spreadOut =
         window.peek(first) == '{'
             && (window.peek(first + 1) == '\n' || window.peek(first + 1) == '\r');
-    return spreadOut ? new JsonFramer(false) : LINES;
+    return spreadOut ? new JsonFramer(false) : new JsonLinesFramer();
   }
 
   @Override
@@ -38,6 +38,17 @@ final class JsonFramer implements Framer {
       }
       return false;
     }
+    endValue(window);
+    return true;
+  }
+
+  @Override
+  public boolean sharesLine() {
+    return true;
+  }
+
+  /** Ends the record with the value at which the window has begun. */
+  static void endValue(RecordWindow window) throws IOException {
     int at = 0;
     int breaks = 0;
     int depth = 0;
@@ -51,7 +62,6 @@ final class JsonFramer implements Framer {
       at++;
     } while (depth > 0 ? window.peek(at) != EOF : !endsValue(window, at));
     window.end(at, breaks);
-    return true;
   }
 
   /** Passes the spaces, commas and outer brackets before a value, and returns the last mark. */
@@ -75,7 +85,7 @@ final class JsonFramer implements Framer {
   }
 
   /** The place of a string's last byte. One that is not closed stops before the line's end. */
-  private static int endOfString(RecordWindow window, int opening) throws IOException {
+  static int endOfString(RecordWindow window, int opening) throws IOException {
     boolean escaped = false;
     for (int at = opening + 1; ; at++) {
       int c = window.peek(at);
@@ -97,7 +107,7 @@ final class JsonFramer implements Framer {
     return c == EOF || c == ',' || c == ']' || c == '\n' || c == '\r';
   }
 
-  private static int skipSpace(RecordWindow window, int from) throws IOException {
+  static int skipSpace(RecordWindow window, int from) throws IOException {
     int at = from;
     while (isSpace(window.peek(at))) {
       at++;
@@ -105,7 +115,7 @@ final class JsonFramer implements Framer {
     return at;
   }
 
-  private static boolean isSpace(int c) {
+  static boolean isSpace(int c) {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
   }
 }

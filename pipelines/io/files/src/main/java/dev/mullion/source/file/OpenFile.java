@@ -1,15 +1,17 @@
 package dev.mullion.source.file;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder;
+import dev.mullion.format.RecordDecoder.Accepted;
 import dev.mullion.format.RecordDecoder.Outcome;
+import dev.mullion.format.RecordDecoder.Refused;
 import dev.mullion.format.RecordParser;
 import dev.mullion.row.Layout;
+import dev.mullion.time.DayOrder;
 import dev.mullion.time.TimeField;
 import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,18 @@ import org.jspecify.annotations.Nullable;
  * @param layout that of its rows, or null where records bring their own, as in JSON
  */
 record OpenFile(
-    RecordWindow window, Framer framer, RecordDecoder decoder, @Nullable Layout layout) {
+    RecordWindow window,
+    Framer framer,
+    RecordDecoder decoder,
+    FileDayOrder dates,
+    boolean isCompressed,
+    @Nullable Layout layout) {
+  /** Compressed, any number of blank lines take next to no room, and yet time to pass. */
+  private static final long LONGEST_GAP = 64L << 20;
+
+  /** More than a block of any compression, whose checksum comes only after its bytes. */
+  private static final long CHECKED_AFTER_FAULT = 4L << 20;
+
   /**
    * Reads as far as the first record.
    *
@@ -26,103 +39,76 @@ record OpenFile(
    */
   static OpenFile start(
       RecordWindow window,
-      String name,
-      Dialect dialect,
-      Wanted wanted,
-      @Nullable TimeField time,
+      TextFile file,
+      FileRecords records,
+      FileDayOrder dates,
       UnaryOperator<RecordParser> jsonWatcher)
       throws IOException {
-    Encodings.checkStart(window);
-    FileFormat format = formatOf(window, name, dialect, wanted);
-    if (dialect.nulls() != null && format != FileFormat.CSV && format != FileFormat.TSV) {
-      throw new IOException(
-          "nulls is for the cells of CSV and TSV, but this is read as %s; remove nulls, or set format: csv"
-              .formatted(format.name().toLowerCase(Locale.ROOT)));
-    }
-    Framer framer = Framer.LINES;
-    RecordParser parser = RecordParser.text();
-    Layout layout = null;
-    switch (format) {
-      case CSV, TSV -> {
-        Optional<CsvHeader> header = CsvHeader.find(window, separators(format, dialect), wanted);
-        if (header.isPresent()) {
-          char separator = header.get().separator();
-          CsvFramer csv = new CsvFramer(separator);
-          CsvRows rows = new CsvRows(header.get(), csv, dialect.decimalMarkFor(separator), wanted);
-          framer = csv;
-          parser = dialect.nulls() == null ? rows : rows.then(dialect.nulls()::apply);
-          layout = rows.layout();
+    RecordSyntax syntax;
+    try {
+      FileStart.check(window);
+      syntax = RecordSyntax.of(window, file, records.syntax(), records.demand(), jsonWatcher);
+    } catch (IOException e) {
+      // What seems a wrong header may be the work of damage, which is then the thing to report.
+      if (file.isCompressed() && !file.stored().isPipe()) {
+        try (var again = file.open(records.syntax())) {
+          IOUtils.skip(again, CHECKED_AFTER_FAULT);
         }
       }
-      case JSONL, JSON -> {
-        framer = JsonFramer.suiting(window);
-        parser =
-            jsonWatcher.apply(
-                wanted.wholeRows() ? RecordParser.json() : RecordParser.json(wanted.kept()));
-      }
-      case TEXT -> {
-        layout = RecordParser.TEXT_LAYOUT;
-        List<String> others = notInText(wanted.names());
-        if (!others.isEmpty()) {
-          throw wanted.missing(
-              others.get(0),
-              layout.names(),
-              ", since it is read as text; if it is not, set format: csv or jsonl");
-        }
-      }
+      throw e;
     }
+    TimeField time = records.demand().time();
+    RecordDecoder decoder =
+        new RecordDecoder(
+            syntax.parser(),
+            time == null ? null : time.settledBy(dates),
+            records.declared().settledBy(dates),
+            FileStart.ENCODING_FIX);
     return new OpenFile(
-        window, framer, new RecordDecoder(parser, time, wanted.declared(), Encodings.FIX), layout);
+        window, syntax.framer(), decoder, dates, file.isCompressed(), syntax.layout());
   }
 
-  /** The next record that is not blank, or null if none begins before the offset {@code end}. */
-  @Nullable Outcome next(long end) throws IOException {
-    return frame(end) ? decoder.decode(window.bytes(), window.start(), window.length()) : null;
+  /** Refuses so many {@code bytes} without a record. */
+  static void checkGap(long bytes) throws IOException {
+    if (bytes > LONGEST_GAP) {
+      throw new IOException(
+          "the file expands to blank lines or comments past the limit of 64 MiB in a row");
+    }
   }
 
-  /** Moves the window to the record that {@link #next} would give, if there is one. */
+  /**
+   * Moves the window to the next record that is not blank, and returns whether one begins before
+   * the offset {@code end}.
+   */
   boolean frame(long end) throws IOException {
+    long from = window.nextOffset();
     while (window.nextOffset() < end && framer.next(window)) {
       if (!framer.isBlank(window)) {
         return true;
+      }
+      if (isCompressed) {
+        checkGap(window.nextOffset() - from);
       }
     }
     return false;
   }
 
-  private static FileFormat formatOf(
-      RecordWindow window, String name, Dialect dialect, Wanted wanted) throws IOException {
-    if (dialect.format() != null) {
-      return dialect.format();
+  /** Reads the window's record. With {@code out}, a usable one is left pending there. */
+  Outcome decode(@Nullable BatchBuilder out) throws IOException {
+    Outcome outcome =
+        out == null
+            ? decoder.decode(window.bytes(), window.start(), window.length())
+            : decoder.decode(window.bytes(), window.start(), window.length(), out);
+    DayOrder order = dates.takeIfUsed();
+    if (outcome instanceof Refused) {
+      return framer.shorten(window) ? decode(out) : outcome;
     }
-    Optional<FileFormat> byName = FileFormat.ofName(name);
-    if (dialect.separator() != null && byName.orElse(FileFormat.TEXT) == FileFormat.TEXT) {
-      return FileFormat.CSV;
+    if (order != null && outcome instanceof Accepted record) {
+      return new Accepted(order.mark(record.row()), record.time(), record.nanos());
     }
-    if (byName.isPresent()) {
-      return byName.get();
+    if (order != null && out != null) {
+      out.begin(order.mark(out.row()));
     }
-    // Standard input has no extension. A wrong choice here cannot go unnoticed, because the file
-    // then lacks the fields that the job names.
-    if (notInText(wanted.kept()).isEmpty()) {
-      if (wanted.kept().isEmpty()) {
-        throw new IOException("the name does not show the format; set format: csv, jsonl or text");
-      }
-      return FileFormat.TEXT;
-    }
-    return window.peek(0) == '{' || window.peek(0) == '[' ? FileFormat.JSON : FileFormat.CSV;
-  }
-
-  private static List<String> notInText(List<String> names) {
-    return names.stream()
-        .filter(name -> RecordParser.TEXT_LAYOUT.indexOf(name) == Layout.ABSENT)
-        .toList();
-  }
-
-  private static String separators(FileFormat format, Dialect dialect) {
-    if (dialect.separator() != null) {
-      return dialect.separator().toString();
-    }
-    return format == FileFormat.TSV ? "\t,;|" : ",;\t|";
+    return outcome;
   }
 }

@@ -22,12 +22,17 @@ final class RecordWindow implements Closeable {
   /** A record at the limit, with room to look at its line end. */
   private static final int MAX_CAPACITY = RecordText.MAX_BYTES + 2;
 
+  private static final int MOST_HELD = 1 << 20;
+  private static final long NOT_HELD = -1;
+
   /** The record being framed has passed the limit. */
   static final class TooLongException extends IOException {
     private static final long serialVersionUID = 1;
 
     TooLongException() {
-      super(RecordText.TOO_LONG + "; look for a missing line break or closing quote");
+      super(
+          RecordText.TOO_LONG
+              + "; look for a missing line break or closing quote or, if the events are inside one JSON document, set records");
     }
   }
 
@@ -42,6 +47,12 @@ final class RecordWindow implements Closeable {
   private int next;
   private long line = 1;
   private long nextLine = 1;
+
+  /** The byte before the first of {@link #bytes}. */
+  private int byteDropped = EOF;
+
+  private long heldOffset = NOT_HELD;
+  private long heldLine;
 
   RecordWindow(InputStream in) {
     this.in = in;
@@ -63,6 +74,30 @@ final class RecordWindow implements Closeable {
       }
     }
     return bytes[start + at] & 0xff;
+  }
+
+  /** As {@link #peek}, but {@link #EOF} also for a byte that would have to be waited for. */
+  int peekIfRead(int at) {
+    return start + at < filled ? bytes[start + at] & 0xff : EOF;
+  }
+
+  /** The byte before the record, or {@link #EOF}. */
+  int byteBefore() {
+    return start > 0 ? bytes[start - 1] & 0xff : byteDropped;
+  }
+
+  /** Up to {@code most} of the bytes that have been read, from the record's start. */
+  byte[] head(int most) {
+    return Arrays.copyOfRange(bytes, start, Math.min(filled, start + most));
+  }
+
+  boolean startsWith(String ascii) throws IOException {
+    for (int at = 0; at < ascii.length(); at++) {
+      if (peek(at) != ascii.charAt(at)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The first place from {@code at} of a line break or {@code also}, or else of the end. */
@@ -106,13 +141,33 @@ final class RecordWindow implements Closeable {
     nextLine = line;
   }
 
+  /** Keeps the bytes from the next record on, so that a reader can look ahead and come back. */
+  void hold() {
+    heldOffset = nextOffset();
+    heldLine = nextLine;
+  }
+
+  boolean mayHoldMore() {
+    return nextOffset() - heldOffset < MOST_HELD;
+  }
+
+  void returnToHeld() throws IOException {
+    skipTo(heldOffset, heldLine);
+    release();
+  }
+
+  void release() {
+    heldOffset = NOT_HELD;
+  }
+
   /** Makes the next record begin at a later {@code offset}, which is on {@code newLine}. */
   void skipTo(long offset, long newLine) throws IOException {
     long beyond = offset - (offsetOfBytes + filled);
     if (beyond > 0) {
       // A file lets a reader skip past its end, so the last byte is read to prove it is there.
       in.skipNBytes(beyond - 1);
-      if (in.read() == EOF) {
+      byteDropped = in.read();
+      if (byteDropped == EOF) {
         throw new IOException("the file has become shorter since the job began to read it");
       }
       offsetOfBytes = offset;
@@ -183,14 +238,16 @@ final class RecordWindow implements Closeable {
   }
 
   private void makeRoom() throws TooLongException {
-    if (start > 0) {
-      System.arraycopy(bytes, start, bytes, 0, filled - start);
-      offsetOfBytes += start;
-      filled -= start;
-      next -= start;
-      start = 0;
-    } else if (bytes.length < MAX_CAPACITY) {
-      bytes = Arrays.copyOf(bytes, Math.min(2 * bytes.length, MAX_CAPACITY));
+    int unused = heldOffset == NOT_HELD ? start : (int) Math.min(start, heldOffset - offsetOfBytes);
+    if (unused > 0) {
+      byteDropped = bytes[unused - 1] & 0xff;
+      System.arraycopy(bytes, unused, bytes, 0, filled - unused);
+      offsetOfBytes += unused;
+      filled -= unused;
+      next -= unused;
+      start -= unused;
+    } else if (bytes.length < start + MAX_CAPACITY) {
+      bytes = Arrays.copyOf(bytes, Math.min(2 * bytes.length, start + MAX_CAPACITY));
     } else {
       throw new TooLongException();
     }

@@ -111,7 +111,7 @@ public class FileCutsTest {
   private FileRecords records(String name) {
     return files
         .source("{file: '" + name + "', time: {clock: arrival}}")
-        .records(Map.of("note", ""), true);
+        .records(SampleFiles.demand(true, "note"));
   }
 
   /** Enough of them to fill the reader's buffer several times. */

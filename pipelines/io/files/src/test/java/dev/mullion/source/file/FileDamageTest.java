@@ -25,7 +25,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -170,7 +169,7 @@ public class FileDamageTest {
   }
 
   private FileRecords records(String name) {
-    return files.source("{file: " + name + ", time: ts}").records(Map.of(), true);
+    return files.source("{file: " + name + ", time: ts}").records(SampleFiles.demand(true));
   }
 
   private static List<String> drain(Sequence.Cursor cursor) {

@@ -4,17 +4,22 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.io.FilenameUtils;
 
-/** The kinds of file that can be read, named as the {@code format} setting names them. */
-enum FileFormat {
+/** The kinds of text file that can be read, named as the {@code format} setting names them. */
+enum TextFileFormat {
   CSV,
   TSV,
   JSONL,
   JSON,
   TEXT;
 
-  /** The format that a name's extension states, before any {@code .gz}. */
-  static Optional<FileFormat> ofName(String name) {
-    String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+  /** As the setting spells it. */
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The format that a name's extension states, before that of any compression. */
+  static Optional<TextFileFormat> ofName(String name) {
+    String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zstd?|bz2|zip)$", "");
     return Optional.ofNullable(
         switch (FilenameUtils.getExtension(plain)) {
           case "csv" -> CSV;
