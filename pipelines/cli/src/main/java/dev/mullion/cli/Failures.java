@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -37,9 +38,10 @@ final class Failures {
       List<CommandLine> commands = parsed.asCommandLineList();
       CommandLine command = commands.get(commands.size() - 1);
       UnaryOperator<String> redact =
-          command.getMixins().values().stream()
-              .filter(JobArguments.class::isInstance)
-              .<UnaryOperator<String>>map(job -> ((JobArguments) job)::redact)
+          Stream.concat(
+                  Stream.of(command.<Object>getCommand()), command.getMixins().values().stream())
+              .filter(HidesSecrets.class::isInstance)
+              .<UnaryOperator<String>>map(job -> ((HidesSecrets) job)::redact)
               .findFirst()
               .orElse(UnaryOperator.identity());
       if (System.getenv("MULLION_LOG") != null) {

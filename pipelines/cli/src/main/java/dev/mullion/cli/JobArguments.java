@@ -10,7 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The arguments of every command that takes a job: a picocli mixin. */
-final class JobArguments {
+final class JobArguments implements HidesSecrets {
   @CommandLine.Parameters(index = "0", paramLabel = "JOB", description = "The job's YAML file.")
   private Path file = Path.of("");
 
@@ -27,8 +27,8 @@ final class JobArguments {
     return JobFile.load(file, parameters);
   }
 
-  /** Hides whatever the job has read from the environment. */
-  String redact(String text) {
+  @Override
+  public String redact(String text) {
     return parameters == null ? text : parameters.redactor().scrub(text);
   }
 }

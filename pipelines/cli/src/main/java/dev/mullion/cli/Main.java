@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     description = "Exact windowed analytics on files and streams.",
     subcommands = {
+      InitCommand.class,
       RunCommand.class,
       CheckCommand.class,
       ExplainCommand.class,
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
     },
     footer = {
       "%nExamples:",
+      "  mullion init orders.csv > job.yaml",
       "  mullion run conf/jobs/demo.yaml",
       "  mullion run --help",
       "%nExit status: 0 done, 1 the run failed, 2 the job or the arguments are wrong."
