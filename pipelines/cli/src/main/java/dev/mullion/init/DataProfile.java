@@ -23,7 +23,7 @@ final class DataProfile {
 
   private static final Pattern LABEL =
       Pattern.compile(
-          "(?i).*(id|no|number|code|zip|key|status|type|year|month|day|hour|time|date|itude|port)|lat|lon|lng");
+          "(?i).*(id|no|number|code|zip|key|status|type|year|month|day|hour|date|itude|port)|.*time.*|lat|lon|lng");
   private static final Pattern AMOUNT =
       Pattern.compile("(?i).*(amount|total|price|value|qty|quantity|bytes|cost|revenue|sales).*");
 

@@ -25,7 +25,7 @@ final class FieldProfile {
   static final int MOST_FIELDS = 200;
 
   private static final int LONGEST_NAME = 100;
-  private static final int MOST_DISTINCT = 300;
+  private static final int MOST_DISTINCT = 50;
   private static final TimeReader TIMES = TimeReader.ofAnySpelling(UTC);
 
   /** A postcode or a phone number, which would lose its start as a number. */
