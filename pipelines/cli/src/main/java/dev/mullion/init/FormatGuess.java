@@ -69,7 +69,7 @@ final class FormatGuess {
       return completed(csv);
     }
     SourceTrial json = file.with("format", hasExtension(name, "jsonl|ndjson") ? "jsonl" : "json");
-    if (!file.has("comment") && json.sample().areMostlyRead()) {
+    if (json.sample().areMostlyRead()) {
       return completed(json);
     }
     if (hasExtension(name, "csv|tsv")) {

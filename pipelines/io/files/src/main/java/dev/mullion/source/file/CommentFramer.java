@@ -20,6 +20,16 @@ final class CommentFramer implements Framer {
   }
 
   @Override
+  public boolean shorten(RecordWindow window) throws IOException {
+    return records.shorten(window);
+  }
+
+  @Override
+  public boolean sharesLine() {
+    return records.sharesLine();
+  }
+
+  @Override
   public boolean isBlank(RecordWindow window) throws IOException {
     return isComment || records.isBlank(window);
   }

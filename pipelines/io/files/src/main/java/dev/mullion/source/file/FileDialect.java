@@ -102,7 +102,6 @@ record FileDialect(
         "csv");
     refuseIf(!columns.isEmpty() && !isCsv, "columns", "CSV and TSV", actual, "csv");
     refuseIf(!hasHeader && !isCsv, "header", "CSV and TSV", actual, "csv");
-    refuseIf(comment != null && !isCsv && !isText, "comment", "CSV, TSV and text", actual, "csv");
   }
 
   private static void refuseIf(

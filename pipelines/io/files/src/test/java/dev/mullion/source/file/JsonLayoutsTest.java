@@ -71,6 +71,11 @@ public class JsonLayoutsTest {
   }
 
   @Test
+  public void commentsMayStandBetweenObjects() throws IOException {
+    assertReadsInOrder("// {\n{\"t\":0}\n{\"t\":1}{\"t\":2}\n{\"t\":3}\n//", "comment: //", 4);
+  }
+
+  @Test
   public void aBrokenLineCostsOnlyItself() throws IOException {
     String line = "{\"t\":5,\"a\":[{\"b\":\"c\"},{}],\"d\":{}}";
     for (int cut = 2; cut < line.length(); cut++) {
