@@ -8,7 +8,8 @@ steps:
     select: [auction, bidder, price, ts, extra]
 sinks:
   - from: result
-    file: ${out}/result.csv
+    file: ${out}/result
+    format: csv
     partition_by:
       dt: date_format(ts, 'yyyy-MM-dd')
       hm: date_format(ts, 'HHmm')

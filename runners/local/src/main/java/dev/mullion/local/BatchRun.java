@@ -53,6 +53,14 @@ final class BatchRun {
   }
 
   void run() throws Exception {
+    try {
+      runStages();
+    } finally {
+      shuffles.values().forEach(Shuffle::close);
+    }
+  }
+
+  private void runStages() throws Exception {
     for (Node node : run.graph().nodes()) {
       switch (node.kind) {
         case IMPULSE ->
@@ -122,6 +130,7 @@ final class BatchRun {
           });
     } finally {
       stores.forEach(CellStore::close);
+      shuffle.close();
     }
   }
 

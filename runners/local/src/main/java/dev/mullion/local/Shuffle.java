@@ -1,17 +1,18 @@
 package dev.mullion.local;
 
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -21,15 +22,23 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** In a batch, the blocks that wait for one stateful step, by shard. Threads may share it. */
-final class Shuffle implements Operator {
-  private static final int BUFFER_BYTES = 1 << 16;
+/**
+ * In a batch, the blocks that wait for one stateful step, by shard. Once the heap has no room, each
+ * further block goes straight to one file, so that the collector never has to move it. Threads may
+ * share a shuffle.
+ */
+final class Shuffle implements Operator, Closeable {
+  /** Where a block lies in the file. */
+  private record Extent(long start, int length) {}
 
   private final Map<Integer, Blocks> shards = new ConcurrentHashMap<>();
   private final Spill spill;
   private final AtomicLong room;
+  private final AtomicLong fileSize = new AtomicLong();
+  private @Nullable FileChannel file;
 
   /** Takes {@code room}, the bytes of heap that are left for the blocks of all steps. */
   Shuffle(Spill spill, AtomicLong room) {
@@ -56,12 +65,23 @@ final class Shuffle implements Operator {
     return shards.values().stream().mapToLong(blocks -> blocks.bytes).sum();
   }
 
+  private synchronized FileChannel file() throws IOException {
+    if (file == null) {
+      file = FileChannel.open(spill.newFile(), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+    }
+    return file;
+  }
+
+  @Override
+  public synchronized void close() {
+    IOUtils.closeQuietly(file);
+  }
+
   /** One shard's blocks, in the order in which they came. */
   final class Blocks {
     private final int shard;
     private final Deque<byte[]> held = new ArrayDeque<>();
-    private @Nullable Path file;
-    private long blocksInFile;
+    private final List<Extent> spilled = new ArrayList<>();
     private long bytes;
 
     private Blocks(int shard) {
@@ -69,58 +89,44 @@ final class Shuffle implements Operator {
     }
 
     private synchronized void add(byte[] block) {
-      held.add(block);
       bytes += block.length;
-      if (room.addAndGet(-block.length) < 0) {
-        moveToFile();
+      if (spilled.isEmpty() && room.get() >= block.length) {
+        room.addAndGet(-block.length);
+        held.add(block);
+        return;
       }
+      long start = fileSize.getAndAdd(block.length);
+      try {
+        for (ByteBuffer rest = ByteBuffer.wrap(block); rest.hasRemaining(); ) {
+          file().write(rest, start + rest.position());
+        }
+      } catch (IOException e) {
+        throw spill.failure(e);
+      }
+      spilled.add(new Extent(start, block.length));
     }
 
-    private void moveToFile() {
+    /** Gives them all to {@code step}, once every sender has finished. */
+    void drainInto(Operator step) {
+      for (byte[] block = held.poll(); block != null; block = held.poll()) {
+        room.addAndGet(block.length);
+        step.accept(element(block));
+      }
+      spilled.forEach(extent -> step.accept(element(read(extent))));
+    }
+
+    private byte[] read(Extent extent) {
+      ByteBuffer block = ByteBuffer.allocate(extent.length);
       try {
-        if (file == null) {
-          file = spill.newFile();
-        }
-        try (var out =
-            new DataOutputStream(
-                new BufferedOutputStream(
-                    Files.newOutputStream(file, CREATE, APPEND), BUFFER_BYTES))) {
-          for (byte[] block = takeHeld(); block != null; block = takeHeld()) {
-            out.writeInt(block.length);
-            out.write(block);
-            blocksInFile++;
+        while (block.hasRemaining()) {
+          if (file().read(block, extent.start + block.position()) < 0) {
+            throw new EOFException("a temporary file has become shorter");
           }
         }
       } catch (IOException e) {
         throw spill.failure(e);
       }
-    }
-
-    /** Gives them all to {@code step}, once every sender has finished. */
-    void drainInto(Operator step) {
-      if (file != null) {
-        try (var in =
-            new DataInputStream(
-                new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES))) {
-          for (long left = blocksInFile; left > 0; left--) {
-            byte[] block = new byte[in.readInt()];
-            in.readFully(block);
-            step.accept(element(block));
-          }
-          Files.delete(file);
-        } catch (IOException e) {
-          throw spill.failure(e);
-        }
-      }
-      for (byte[] block = takeHeld(); block != null; block = takeHeld()) {
-        step.accept(element(block));
-      }
-    }
-
-    private byte @Nullable [] takeHeld() {
-      byte[] block = held.poll();
-      room.addAndGet(block == null ? 0 : block.length);
-      return block;
+      return block.array();
     }
 
     private WindowedValue<?> element(byte[] block) {
