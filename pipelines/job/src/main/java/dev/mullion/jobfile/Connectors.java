@@ -14,6 +14,7 @@ import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.file.FileSource;
 import dev.mullion.source.generate.GenerateSource;
+import dev.mullion.source.history.HistorySource;
 import dev.mullion.source.kafka.KafkaSource;
 import dev.mullion.source.socket.SocketSource;
 import java.util.LinkedHashMap;
@@ -28,7 +29,14 @@ final class Connectors {
   static Map<String, BiFunction<Settings, SourceContext, Source>> sources() {
     Map<String, BiFunction<Settings, SourceContext, Source>> sources = new LinkedHashMap<>();
     sources.put("file", FileSource::new);
-    sources.put("kafka", KafkaSource::new);
+    sources.put(
+        "kafka",
+        (settings, job) -> {
+          KafkaSource topic = new KafkaSource(settings, job);
+          return settings.has("history")
+              ? new HistorySource(settings, job, topic, FileSource::new)
+              : topic;
+        });
     sources.put("socket", SocketSource::new);
     sources.put("generate", GenerateSource::new);
     return sources;

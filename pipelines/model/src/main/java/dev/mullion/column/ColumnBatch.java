@@ -89,6 +89,16 @@ public final class ColumnBatch extends AbstractList<Event<Row>> implements Rando
     return new Event<>(value, times[index], positions[index], watermarks[index]);
   }
 
+  /** A record's event time. */
+  public long time(int index) {
+    return times[index];
+  }
+
+  /** Changes a record's watermark. Only its source may, before it hands the batch on. */
+  public void setWatermark(int index, long watermark) {
+    watermarks[index] = watermark;
+  }
+
   public Row row(int index) {
     Row row = rows[index];
     if (row == null) {

@@ -79,6 +79,20 @@ public interface Source {
     return Optional.empty();
   }
 
+  /**
+   * Looks for what only a run that starts anew needs, such as a history's files. The {@code check}
+   * command calls it; a run leaves it to {@link #start}, which knows whether it resumes.
+   */
+  default void checkFirstRun(Demand demand) {}
+
+  /**
+   * Whether the input has records and none of its recent ones has this field. It may ask the
+   * servers, so only a run calls it, before {@link #start}.
+   */
+  default boolean recentlyLacks(String field) {
+    return false;
+  }
+
   /** Called if the workers are on a cluster, to refuse what they cannot read, such as stdin. */
   default void checkForCluster() {}
 

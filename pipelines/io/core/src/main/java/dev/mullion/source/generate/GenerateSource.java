@@ -10,6 +10,7 @@ import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
+import dev.mullion.source.SourceTime;
 import dev.mullion.source.sequence.Reading;
 import dev.mullion.source.sequence.SequenceReads;
 import dev.mullion.source.sequence.SequenceSource;
@@ -161,7 +162,7 @@ public final class GenerateSource implements SequenceSource {
           new TimeField(Field.named(Orders.TIME_FIELD), TimeReader.ofAnySpelling(zone)),
           zone);
     }
-    TimeSetting time = TimeSetting.read(settings, context.zone());
+    TimeSetting time = SourceTime.read(settings, context.zone());
     TimeField field = time.field();
     if (field != null && !Layout.fold(field.field().name()).equals(Orders.TIME_FIELD)) {
       throw settings

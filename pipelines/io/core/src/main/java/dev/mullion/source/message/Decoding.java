@@ -1,89 +1,118 @@
 package dev.mullion.source.message;
 
-import dev.mullion.format.CaseTwins;
 import dev.mullion.format.DeclaredFields;
-import dev.mullion.format.RecordDecoder;
+import dev.mullion.format.LinePattern;
+import dev.mullion.format.MessageFormat;
+import dev.mullion.format.MessageReading;
 import dev.mullion.format.RecordParser;
+import dev.mullion.format.RowSchema;
+import dev.mullion.format.TextFormat;
 import dev.mullion.job.JobException;
 import dev.mullion.job.Settings;
+import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
+import dev.mullion.row.ValueType;
 import dev.mullion.source.Demand;
+import dev.mullion.source.SourceSchema;
+import dev.mullion.source.SourceTime;
 import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeSetting;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** How a live source's bytes become rows with times: as JSON, or as the text field {@code line}. */
+/**
+ * How a live source's messages become rows with times.
+ *
+ * @param demand the job's, with the source's time and declared fields
+ */
 public record Decoding(
-    boolean isText, TimeSetting time, DeclaredFields declared, Demand demand, Set<String> twins)
+    MessageReading format, TimeSetting time, DeclaredFields declared, Demand demand)
     implements Serializable {
-  /** With the {@link CaseTwins} that the job's own names show. */
-  public static Decoding of(
-      boolean isText, TimeSetting time, DeclaredFields declared, Demand demand) {
-    Decoding decoding = new Decoding(isText, time, declared, demand, Set.of());
-    return decoding.withTwins(new CaseTwins(decoding.kept()).found());
+  /**
+   * Reads {@code time} and {@code fields} from a source's settings, for a job that names nothing.
+   */
+  public static Decoding read(Settings source, MessageFormat format, ZoneId zone) {
+    TimeSetting time = SourceTime.read(source, zone);
+    DeclaredFields declared = DeclaredFields.read(source, time.field(), time.zone());
+    Demand own =
+        Demand.ofWholeRows(List.of()).withTime(time.field(), source.require("time").location());
+    return new Decoding(format.reading(source, time.zone()), time, declared, own);
+  }
+
+  /** The same for a job that needs {@code needed}. */
+  public Decoding meeting(Demand needed) {
+    TimeField field = time.field();
+    String place = field == null ? "" : demand.named().getOrDefault(field.field().name(), "");
+    return new Decoding(
+        format, time, declared, needed.withTime(field, place).withOptional(declared.names()));
   }
 
   public Decoding withTwins(Set<String> found) {
-    return new Decoding(isText, time, declared, demand, found);
+    return new Decoding(format, time, declared, demand.withTwins(found));
   }
 
-  /** Whether the source says {@code format: text}. */
-  public static boolean isText(Settings source) {
-    return source
-        .find("format")
-        .map(f -> f.oneOf("json", "jsonl", "text"))
-        .orElse("")
-        .equals("text");
+  /** The types that the format fixes, and over them those that the job declares. */
+  public SourceSchema schema() {
+    Map<String, ValueType> types =
+        new LinkedHashMap<>(format.schema().map(RowSchema::valueTypes).orElse(Map.of()));
+    declared
+        .names()
+        .forEach(
+            name -> types.keySet().removeIf(typed -> Layout.fold(typed).equals(Layout.fold(name))));
+    types.putAll(declared.types());
+    return new SourceSchema(time.field(), types);
   }
 
-  /** The fields of a row if they are known, having refused any other that the job names. */
-  public Optional<List<String>> check() {
-    if (!isText) {
+  /**
+   * The fields of a row if the format fixes them, having refused any other that the job names.
+   *
+   * @param added the fields that the source adds to each row
+   */
+  public Optional<List<String>> check(List<String> added) {
+    RowSchema schema = format.schema().orElse(null);
+    if (schema == null) {
       return Optional.empty();
     }
-    demand
+    Layout all = Layout.of(schema.names()).plus(added);
+    List<String> lacking = demand.lacking(name -> Field.named(name).indexIn(all) != Layout.ABSENT);
+    if (!lacking.isEmpty()) {
+      String name = lacking.get(0);
+      throw new JobException(
+          all.names().equals(RecordParser.TEXT_LAYOUT.names())
+              ? "%s: text has no field \"%s\"; its only field is line"
+                  .formatted(placeOf(name), name)
+              : placeOf(name)
+                  + ": the source's format has "
+                  + demand.describeLack(name, all.names()));
+    }
+    LinePattern pattern = format instanceof TextFormat.Messages text ? text.pattern() : null;
+    return Optional.of((pattern == null ? all : pattern.layout(demand.kept()).plus(added)).names());
+  }
+
+  /** Where the job names a required field, which may be a part of its time. */
+  public String placeOf(String name) {
+    TimeField field = time.field();
+    return demand
         .named()
-        .forEach(
-            (field, place) -> {
-              if (RecordParser.TEXT_LAYOUT.indexOf(field) == Layout.ABSENT
-                  && !declared.names().contains(field)) {
-                throw new JobException(
-                    "%s: text has no field \"%s\"; its only field is line".formatted(place, field));
-              }
-            });
-    return Optional.of(RecordParser.TEXT_LAYOUT.names());
+        .getOrDefault(
+            name, field == null ? "" : demand.named().getOrDefault(field.field().name(), ""));
+  }
+
+  /** The fields that the job names and only records can show to exist, but for the time's. */
+  public List<String> doubtful() {
+    TimeField field = time.field();
+    return demand.fields().stream()
+        .filter(name -> field == null || !name.equals(field.field().name()))
+        .toList();
   }
 
   /** A decoder for one thread. */
-  public RecordDecoder decoder() {
-    return new RecordDecoder(parser(), time.field(), declared, "have its sender write UTF-8");
-  }
-
-  private RecordParser parser() {
-    if (isText) {
-      return RecordParser.text();
-    }
-    return CaseTwins.learning(
-        demand.wholeRows() ? RecordParser.json() : RecordParser.json(kept()), kept(), twins);
-  }
-
-  /** The {@link #fields}, and those that are only declared. */
-  public List<String> kept() {
-    return Stream.concat(fields().stream(), declared.names().stream()).distinct().toList();
-  }
-
-  /** The fields that the job names, with the one that holds the time. */
-  public List<String> fields() {
-    List<String> fields = new ArrayList<>(demand.fields());
-    TimeField field = time.field();
-    if (field != null && !fields.contains(field.field().name())) {
-      fields.add(field.field().name());
-    }
-    return fields;
+  public EventDecoder decoder() {
+    return new EventDecoder(format.decoder(demand.projection()), time.field(), declared);
   }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.source.message;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
@@ -8,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Notes which of some fields a live reader's rows have had. It costs nothing once all have. */
 public final class FieldWatch {
@@ -15,11 +17,32 @@ public final class FieldWatch {
   private final Map<String, Boolean> seen = new HashMap<>();
   private boolean hasRows;
 
+  /** The last layout that had no place for an unseen field. */
+  private @Nullable Layout barren;
+
   public FieldWatch(Collection<String> fields) {
     for (String name : fields) {
       unseen.add(Field.named(name));
       seen.put(name, false);
     }
+  }
+
+  /** Takes the pending record, of which it makes a row only while a field is unseen. */
+  public void observe(BatchBuilder record) {
+    hasRows = true;
+    Layout layout = record.layout();
+    if (!unseen.isEmpty() && (layout == null || mayHaveUnseen(layout))) {
+      observe(record.row());
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing equal layouts costs more than a look-up.
+  private boolean mayHaveUnseen(Layout layout) {
+    if (layout != barren
+        && unseen.stream().allMatch(field -> field.indexIn(layout) == Layout.ABSENT)) {
+      barren = layout;
+    }
+    return layout != barren;
   }
 
   public void observe(Row row) {

@@ -1,5 +1,6 @@
 package dev.mullion.source.read;
 
+import dev.mullion.column.ColumnBatch;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
 import java.util.NoSuchElementException;
@@ -89,8 +90,15 @@ final class BeamReader extends UnboundedSource.UnboundedReader<RecordBatch> {
    * marked.
    */
   private RecordBatch markingOldEvents(RecordBatch batch) {
-    if (restoredWatermark == Event.MIN_TIME
-        || batch.events().stream().noneMatch(this::isBehindRestored)) {
+    if (restoredWatermark == Event.MIN_TIME) {
+      return batch;
+    }
+    if (batch.events() instanceof ColumnBatch columns) {
+      for (int i = 0; i < columns.size(); i++) {
+        if (columns.time(i) < restoredWatermark && isBehindRestored(columns.get(i))) {
+          columns.setWatermark(i, Event.BEHIND_RESTORED);
+        }
+      }
       return batch;
     }
     return new RecordBatch(

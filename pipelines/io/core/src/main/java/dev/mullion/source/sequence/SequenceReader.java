@@ -1,16 +1,14 @@
 package dev.mullion.source.sequence;
 
-import dev.mullion.row.Row;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.read.RecordBatch;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.source.sequence.Prefetcher.Fetched;
 import dev.mullion.time.Upcoming;
-import dev.mullion.transforms.event.Event;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +79,8 @@ final class SequenceReader implements SplitReader {
     waitingEvents -= batch.events().size();
     waitingRejected -= batch.rejected().size();
     place = first.after();
-    Stream<Event<Row>> following = waiting.stream().flatMap(each -> each.batch().events().stream());
+    LongStream following =
+        waiting.stream().flatMapToLong(each -> Stamper.timesOf(each.batch().events()));
     return batch.isEmpty()
         ? null
         : new RecordBatch(stamper.stamp(batch.events(), following), batch.rejected());

@@ -1,5 +1,6 @@
 package dev.mullion.source.sequence;
 
+import dev.mullion.column.ColumnBatch;
 import dev.mullion.row.Row;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.Upcoming;
@@ -9,7 +10,8 @@ import dev.mullion.transforms.event.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Keeps a stream's watermark, and gives each event its arrival time or the watermark it saw. */
 final class Stamper {
@@ -40,18 +42,24 @@ final class Stamper {
       return false;
     }
     WatermarkTracker trial = new WatermarkTracker(disorder, tracker.state());
-    events.forEach(event -> trial.observe(event.time()));
+    timesOf(events).forEach(trial::observe);
     return trial.hasLookedAhead();
   }
 
   /** Stamps {@code events}, given the {@code following} ones if it {@link #needsMore}. */
-  List<Event<Row>> stamp(List<Event<Row>> events, Stream<Event<Row>> following) {
+  List<Event<Row>> stamp(List<Event<Row>> events, LongStream following) {
     if (reading.kind() == Timing.Kind.BATCH) {
       return events;
     }
     Upcoming next = new Upcoming();
-    events.forEach(event -> next.add(event.time()));
-    following.limit(Upcoming.NEEDED).forEach(event -> next.add(event.time()));
+    timesOf(events).forEach(next::add);
+    following.limit(Upcoming.NEEDED).forEach(next::add);
+    if (reading.kind() == Timing.Kind.REPLAY && events instanceof ColumnBatch columns) {
+      for (int i = 0; i < columns.size(); i++) {
+        columns.setWatermark(i, seenAt(next.take(), next));
+      }
+      return columns;
+    }
     // The watermark, unlike the wall clock, never steps back.
     long now = reading.onArrivalClock() ? watermark() : System.currentTimeMillis();
     List<Event<Row>> stamped = new ArrayList<>(events.size());
@@ -59,6 +67,17 @@ final class Stamper {
       stamped.add(stamp(event, next.take(), next, now));
     }
     return stamped;
+  }
+
+  /** Makes no rows. */
+  static LongStream timesOf(List<Event<Row>> events) {
+    return events instanceof ColumnBatch columns
+        ? IntStream.range(0, columns.size()).mapToLong(columns::time)
+        : events.stream().mapToLong(Event::time);
+  }
+
+  private long seenAt(long time, Upcoming next) {
+    return Math.max(Event.OPEN_WATERMARK, tracker.observe(time, next));
   }
 
   WatermarkTracker.State state() {
@@ -70,8 +89,7 @@ final class Stamper {
       return Event.live(event.value(), now, event.position());
     }
     if (reading.kind() == Timing.Kind.REPLAY) {
-      long seen = Math.max(Event.OPEN_WATERMARK, tracker.observe(time, next));
-      return new Event<>(event.value(), time, event.position(), seen);
+      return new Event<>(event.value(), time, event.position(), seenAt(time, next));
     }
     tracker.observeLive(time, now, next);
     return Event.live(event.value(), time, event.position());

@@ -1,26 +1,30 @@
 package dev.mullion.source.socket;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder;
+import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.Causes;
 import dev.mullion.job.RunException;
+import dev.mullion.row.Rejected;
 import dev.mullion.source.Fingerprint;
 import dev.mullion.source.Identity;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.message.Decoding;
+import dev.mullion.source.message.EventDecoder;
 import dev.mullion.source.message.FieldWatch;
 import dev.mullion.source.read.RecordBatch;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.LiveTracker;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.event.Position;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +70,8 @@ final class SocketReader implements SplitReader {
   /** No line is ever sent again, so each connection's are new events, whatever their numbers. */
   private final Fingerprint connection = new Fingerprint(0, new SecureRandom().nextLong());
 
-  private final RecordDecoder decoder;
+  private final EventDecoder decoder;
+  private final BatchBuilder events = new BatchBuilder();
   private final @Nullable LiveTracker times;
   private final FieldWatch fields;
   private long lines;
@@ -81,7 +86,7 @@ final class SocketReader implements SplitReader {
         input.disorder() == null
             ? null
             : new LiveTracker(input.disorder(), LiveTracker.State.INITIAL, heardAt);
-    this.fields = new FieldWatch(input.decoding().demand().fields());
+    this.fields = new FieldWatch(input.decoding().doubtful());
     if (saved != null) {
       long[] numbers = Arrays.stream(saved.split(" ")).mapToLong(Long::parseLong).toArray();
       lines = numbers[0];
@@ -105,7 +110,7 @@ final class SocketReader implements SplitReader {
 
   @Override
   public @Nullable RecordBatch next() {
-    RecordBatch batch = new RecordBatch();
+    List<Rejected> rejected = new ArrayList<>();
     List<byte[]> received;
     boolean drained;
     try {
@@ -117,14 +122,16 @@ final class SocketReader implements SplitReader {
     }
     long now = Math.max(watermark, System.currentTimeMillis());
     for (byte[] line : received) {
-      take(line, now, batch);
+      take(line, now, rejected);
       heardAt = now;
     }
     if (times != null && drained) {
       times.caughtUp(now);
     }
     watermark = Math.max(watermark, candidate(now));
-    return batch.isEmpty() ? null : batch;
+    return events.size() == 0 && rejected.isEmpty()
+        ? null
+        : new RecordBatch(events.build(), rejected);
   }
 
   private List<byte[]> receive() throws IOException {
@@ -137,26 +144,29 @@ final class SocketReader implements SplitReader {
     }
   }
 
-  private void take(byte[] line, long now, RecordBatch batch) {
+  private void take(byte[] line, long now, List<Rejected> rejected) {
     lines++;
     if (line.length == 0) {
       return;
     }
-    RecordDecoder.Outcome outcome = decoder.decode(line, 0, line.length);
-    if (outcome instanceof RecordDecoder.Accepted event) {
-      Position position = connection.at(input.context().partition(0), lines);
-      batch
-          .events()
-          .add(
-              Event.live(event.row(), times == null ? now : event.time(), event.ordered(position)));
-      fields.observe(event.row());
-      if (times != null) {
-        times.observe(event.time(), now);
+    RecordDecoder.Outcome outcome;
+    try {
+      outcome = decoder.decode(line, null, events);
+    } catch (SchemaUnavailableException e) {
+      throw new IllegalStateException("a socket's formats have no registry", e);
+    }
+    if (outcome == RecordDecoder.Pending.RECORD) {
+      if (times == null) {
+        events.setTime(now, 0);
+      } else {
+        times.observe(events.eventTime(), now);
       }
+      fields.observe(events);
+      events.add(connection.at(input.context().partition(0), lines), Event.UNSTAMPED);
     } else {
       String origin = originsOf(input.address()).describe(0, lines);
       String id = new Identity(origin, Fingerprint.id(connection.hash(), lines)).pack();
-      batch.rejected().add(((RecordDecoder.Refused) outcome).at(origin, id));
+      rejected.add(((RecordDecoder.Refused) outcome).at(origin, id));
     }
   }
 

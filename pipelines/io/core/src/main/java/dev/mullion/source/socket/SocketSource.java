@@ -1,6 +1,7 @@
 package dev.mullion.source.socket;
 
-import dev.mullion.format.DeclaredFields;
+import dev.mullion.format.Formats;
+import dev.mullion.format.MessageFormat;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.source.Demand;
@@ -26,14 +27,12 @@ public final class SocketSource implements Source {
   private final SourceContext context;
   private final String host;
   private final int port;
-  private final boolean isText;
-  private final TimeSetting time;
-  private final DeclaredFields declared;
+  private final Decoding decoding;
   private final @Nullable Disorder disorder;
   private final @Nullable Duration quiet;
 
   public SocketSource(Settings entry, SourceContext context) {
-    entry.only("socket", "time", "fields", "format", "lag", "max_jump", "quiet");
+    entry.only("socket", "time", "fields", "format", "parse", "lag", "max_jump", "quiet");
     Settings socket = entry.require("socket").settings().only("host", "port", "format");
     this.context = context;
     host = socket.find("host").map(Setting::text).orElse("localhost");
@@ -41,10 +40,14 @@ public final class SocketSource implements Source {
     if (socket.has("format")) {
       entry.refuse("format", "is also given inside socket; keep one");
     }
-    isText = Decoding.isText(socket.has("format") ? socket : entry);
-    time = TimeSetting.read(entry, context.zone());
-    declared = DeclaredFields.read(entry, time.field(), time.zone());
-    disorder = time.clock() == TimeSetting.Clock.ARRIVAL ? null : Disorder.read(entry);
+    Settings formatted = socket.has("format") ? socket : entry;
+    formatted.find("format").ifPresent(format -> format.oneOf("json", "jsonl", "text"));
+    MessageFormat format = Formats.forMessages(formatted);
+    if (!format.keys().contains("parse")) {
+      entry.refuse("parse", "reads lines of text; remove format");
+    }
+    decoding = Decoding.read(entry, format, context.zone());
+    disorder = decoding.time().clock() == TimeSetting.Clock.ARRIVAL ? null : Disorder.read(entry);
     quiet = entry.find("quiet").flatMap(Setting::durationOrNever).orElse(null);
   }
 
@@ -55,12 +58,12 @@ public final class SocketSource implements Source {
 
   @Override
   public SourceSchema schema() {
-    return new SourceSchema(time.field(), declared.types());
+    return decoding.schema();
   }
 
   @Override
   public String describe() {
-    return "the lines from " + address() + ", " + time.describe();
+    return "the lines from " + address() + ", " + decoding.time().describe();
   }
 
   @Override
@@ -71,7 +74,7 @@ public final class SocketSource implements Source {
   /** Does not connect, since {@code nc -l} takes one connection and no more. */
   @Override
   public Optional<List<String>> check(Demand demand) {
-    return Decoding.of(isText, time, declared, demand).check();
+    return decoding.meeting(demand).check(List.of());
   }
 
   @Override
@@ -100,12 +103,6 @@ public final class SocketSource implements Source {
 
   private SocketReader.Input input(Demand demand) {
     return new SocketReader.Input(
-        context,
-        host,
-        port,
-        address(),
-        Decoding.of(isText, time, declared, demand),
-        disorder,
-        quiet);
+        context, host, port, address(), decoding.meeting(demand), disorder, quiet);
   }
 }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 
 import dev.mullion.fixtures.SampleFolder;
-import dev.mullion.format.DeclaredFields;
+import dev.mullion.format.Formats;
 import dev.mullion.job.Parameters;
+import dev.mullion.job.Settings;
 import dev.mullion.job.YamlFile;
 import dev.mullion.source.Demand;
 import dev.mullion.source.message.Decoding;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.Disorder;
-import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -55,16 +55,11 @@ public class SocketClocksTest {
   }
 
   private static SocketReader.Input input(int port) {
-    TimeSetting time =
-        TimeSetting.read(
-            YamlFile.parse("{time: ts}", Path.of("job.yaml"), Parameters.none()).settings(),
-            ZoneOffset.UTC);
+    Settings source =
+        YamlFile.parse("{time: ts}", Path.of("job.yaml"), Parameters.none()).settings();
     Decoding decoding =
-        Decoding.of(
-            false,
-            time,
-            DeclaredFields.NONE,
-            new Demand(Map.of("amuont", ""), false, false, false));
+        Decoding.read(source, Formats.forMessages(source), ZoneOffset.UTC)
+            .meeting(new Demand(Map.of("amuont", ""), false, false, false));
     return new SocketReader.Input(
         SampleFolder.CONTEXT, "127.0.0.1", port, "here", decoding, new Disorder(0, 60_000), null);
   }

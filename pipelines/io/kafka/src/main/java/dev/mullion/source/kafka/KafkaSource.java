@@ -1,6 +1,8 @@
 package dev.mullion.source.kafka;
 
-import dev.mullion.format.DeclaredFields;
+import dev.mullion.format.Formats;
+import dev.mullion.format.MessageFormat;
+import dev.mullion.job.JobException;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.kafka.KafkaTopic;
@@ -8,6 +10,7 @@ import dev.mullion.source.Demand;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
+import dev.mullion.source.history.SavedHistory;
 import dev.mullion.source.message.Decoding;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.source.read.StreamReads;
@@ -24,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.metrics.MetricResults;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaSource implements StreamSource {
   private static final Duration DEFAULT_IDLE = Duration.ofMinutes(1);
 
+  private static final List<String> BESIDE =
+      List.of("time", "fields", "format", "lag", "max_jump", "idle", "quiet");
   private static final Map<String, String> RESERVED =
       Map.of(
           ConsumerConfig.GROUP_ID_CONFIG, "is set by group",
@@ -44,9 +50,7 @@ public final class KafkaSource implements StreamSource {
 
   private final SourceContext context;
 
-  private final TimeSetting time;
-  private final DeclaredFields declared;
-  private final boolean isText;
+  private final Decoding decoding;
   private final TopicWatermark.Rules rules;
   private final boolean startsAtEnd;
   private final @Nullable Instant startTime;
@@ -60,11 +64,22 @@ public final class KafkaSource implements StreamSource {
   private @Nullable TopicInput started;
 
   public KafkaSource(Settings entry, SourceContext context) {
-    entry.only("kafka", "time", "fields", "format", "lag", "max_jump", "idle", "quiet");
+    MessageFormat format = Formats.forMessages(entry);
     Settings kafka = entry.require("kafka").settings();
-    for (String key : List.of("time", "fields", "format", "lag", "max_jump", "idle", "quiet")) {
+    for (String key :
+        Stream.concat(
+                BESIDE.stream(), Stream.of("registry", "schema", "message", "parse", "history"))
+            .toList()) {
       kafka.refuse(key, "goes beside kafka, not inside it");
     }
+    if (!entry.has("format")) {
+      List.of("registry", "schema")
+          .forEach(key -> entry.refuse(key, "needs format: avro or format: protobuf beside it"));
+    }
+    entry.only(
+        Stream.of(List.of("kafka", "history"), BESIDE, format.keys())
+            .flatMap(List::stream)
+            .toList());
     kafka.only("brokers", "topic", "start", "until", "group", "properties");
     this.context = context;
     topics = new Topics(KafkaTopic.listOf(kafka, ConsumerConfig.configDef(), RESERVED));
@@ -76,12 +91,12 @@ public final class KafkaSource implements StreamSource {
                   + topics.list().size()
                   + "; use several sources");
     }
-    time = TimeSetting.read(entry, context.zone());
-    declared = DeclaredFields.read(entry, time.field(), time.zone());
-    isText = Decoding.isText(entry);
+    decoding = Decoding.read(entry, format, context.zone());
     rules =
         new TopicWatermark.Rules(
-            time.clock() == TimeSetting.Clock.ARRIVAL ? new Disorder(0, 0) : Disorder.read(entry),
+            decoding.time().clock() == TimeSetting.Clock.ARRIVAL
+                ? new Disorder(0, 0)
+                : Disorder.read(entry),
             millis(
                 entry.find("idle").map(Setting::durationOrNever).orElse(Optional.of(DEFAULT_IDLE))),
             millis(entry.find("quiet").flatMap(Setting::durationOrNever)));
@@ -108,7 +123,7 @@ public final class KafkaSource implements StreamSource {
 
   @Override
   public SourceSchema schema() {
-    return new SourceSchema(time.field(), declared.types());
+    return decoding.schema();
   }
 
   @Override
@@ -117,12 +132,12 @@ public final class KafkaSource implements StreamSource {
         + (finite
             ? ", up to " + (topics.list().size() == 1 ? "its" : "their") + " present end, "
             : ", ")
-        + time.describe();
+        + decoding.time().describe();
   }
 
   @Override
   public Optional<Duration> lag() {
-    return time.clock() == TimeSetting.Clock.ARRIVAL
+    return decoding.time().clock() == TimeSetting.Clock.ARRIVAL
         ? Optional.empty()
         : Optional.of(rules.disorder().lag());
   }
@@ -130,12 +145,25 @@ public final class KafkaSource implements StreamSource {
   /** Asks no broker, so that a job can be checked anywhere. */
   @Override
   public Optional<List<String>> check(Demand demand) {
-    return Decoding.of(isText, time, declared, demand).check();
+    Decoding asked = decoding.meeting(demand);
+    return asked.check(new RecordFields(asked.demand().kept()).names());
+  }
+
+  @Override
+  public boolean recentlyLacks(String field) {
+    return !RecordFields.isOne(field)
+        && ask(Demand.ofWholeRows(List.of()), launch -> launch.recentlyLacks(field));
   }
 
   /** Fixes the bounds now, so that a restart before the first checkpoint skips nothing. */
   @Override
   public Optional<Start> start(Demand demand, List<String> saved) {
+    if (saved.stream().anyMatch(SavedHistory::isOne)) {
+      throw new JobException(
+          ("the source %s began with a history, which says what it has counted; put history back."
+                  + " Files that it has loaded need no longer exist")
+              .formatted(context.name()));
+    }
     List<SavedOffsets> progress = saved.stream().map(SavedOffsets::parse).toList();
     progress.stream()
         .map(SavedOffsets::topics)
@@ -207,8 +235,9 @@ public final class KafkaSource implements StreamSource {
   }
 
   private <T> T ask(Demand demand, Function<TopicLaunch, T> question) {
-    Decoding decoding = Decoding.of(isText, time, declared, demand);
-    try (TopicLaunch launch = new TopicLaunch(context, topics, decoding, rules.disorder())) {
+    decoding.format().check();
+    try (TopicLaunch launch =
+        new TopicLaunch(context, topics, decoding.meeting(demand), rules.disorder())) {
       return question.apply(launch);
     } catch (KafkaException e) {
       throw TopicInput.failure(topics, context, e);

@@ -1,14 +1,16 @@
 package dev.mullion.source.kafka;
 
-import dev.mullion.format.RecordDecoder;
+import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.RunException;
 import dev.mullion.source.read.BackgroundThread;
 import dev.mullion.time.LiveTracker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -17,6 +19,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
 import org.apache.kafka.clients.ClientDnsLookup;
 import org.apache.kafka.clients.ClientUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.NetworkException;
@@ -54,6 +57,7 @@ final class OffsetPoller implements AutoCloseable {
   private final TopicInput input;
   private final IntPredicate isOwn;
   private final TopicDecoder records;
+
   private final ExecutorService thread = BackgroundThread.named("mullion-kafka-offsets");
   private final AtomicReference<Map<Integer, Long>> toCommit = new AtomicReference<>(Map.of());
   private @Nullable Future<Survey> latest;
@@ -151,22 +155,25 @@ final class OffsetPoller implements AutoCloseable {
                 unseen.put(number, new Offsets.Range(from, end));
               }
             });
+    // Nothing is noted until all is read, since a survey that fails is made again.
+    Map<Integer, List<Long>> times = new HashMap<>();
     offsets()
         .read(
             unseen,
             record -> {
-              if (records.read(record, now) instanceof RecordDecoder.Accepted event) {
-                Peeked head =
-                    peeked(input.topics().number(record.topic(), record.partition()), now);
-                head.times.observe(event.time(), now);
-                head.events++;
-              }
+              int number = input.topics().number(record.topic(), record.partition());
+              timeOf(record, now)
+                  .ifPresent(times.computeIfAbsent(number, none -> new ArrayList<>())::add);
               return true;
             });
     Map<Integer, TopicWatermark.Head> heads = new HashMap<>();
     unseen.forEach(
         (number, range) -> {
           Peeked head = peeked(number, now);
+          for (long time : times.getOrDefault(number, List.of())) {
+            head.times.observe(time, now);
+            head.events++;
+          }
           head.upTo = range.to();
           head.times.caughtUp(now);
           heads.put(
@@ -174,6 +181,15 @@ final class OffsetPoller implements AutoCloseable {
               new TopicWatermark.Head(head.times.highest(), head.times.watermark(), head.events));
         });
     return heads;
+  }
+
+  /** Fails the survey as absent brokers do, so that it is asked for again. */
+  private OptionalLong timeOf(ConsumerRecord<byte[], byte[]> record, long now) {
+    try {
+      return records.timeOf(record, now);
+    } catch (SchemaUnavailableException e) {
+      throw new NetworkException("the schema registry is away");
+    }
   }
 
   private Peeked peeked(int partition, long now) {

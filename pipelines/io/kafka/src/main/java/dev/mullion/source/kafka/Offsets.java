@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.mullion.job.RunException;
 import dev.mullion.kafka.KafkaTopic;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +59,7 @@ final class Offsets implements AutoCloseable {
   private final int patienceMillis;
   private final IsolationLevel isolation;
   private final Admin admin;
-  private final Consumer<ByteBuffer, ByteBuffer> consumer;
+  private final Consumer<byte[], byte[]> consumer;
   private List<TopicIdentity> identities = List.of();
   private List<Integer> partitions = List.of();
 
@@ -83,7 +82,7 @@ final class Offsets implements AutoCloseable {
             ? IsolationLevel.READ_COMMITTED
             : IsolationLevel.READ_UNCOMMITTED;
     this.consumer =
-        new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer());
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     // Each call states it. An admin client would refuse one below its request timeout.
     config.remove(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
     try {
@@ -158,7 +157,7 @@ final class Offsets implements AutoCloseable {
   }
 
   /** Shows {@code visitor} the records in readable {@code ranges}, for as long as it says true. */
-  void read(Map<Integer, Range> ranges, Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> visitor) {
+  void read(Map<Integer, Range> ranges, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
     Map<TopicPartition, Range> open = new HashMap<>();
     ranges.forEach((number, range) -> open.put(topics.partition(number), range));
     open.values().removeIf(range -> range.from() >= range.to());
@@ -167,10 +166,10 @@ final class Offsets implements AutoCloseable {
       open.forEach((partition, range) -> consumer.seek(partition, range.from()));
       long heardAt = System.nanoTime();
       while (!open.isEmpty()) {
-        ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(Duration.ofMillis(50));
+        ConsumerRecords<byte[], byte[]> polled = consumer.poll(Duration.ofMillis(50));
         for (Map.Entry<TopicPartition, Range> each : List.copyOf(open.entrySet())) {
           long to = each.getValue().to();
-          for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled.records(each.getKey())) {
+          for (ConsumerRecord<byte[], byte[]> record : polled.records(each.getKey())) {
             if (record.offset() < to && !visitor.test(record)) {
               return;
             }

@@ -1,6 +1,5 @@
 package dev.mullion.source.kafka;
 
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,19 +14,17 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A consumer of fixed partitions, which waits only a few milliseconds for anything. */
 final class PartitionConsumer implements AutoCloseable {
   /**
    * One poll's outcome.
    *
-   * @param records their keys and values are views of the broker's answer, not copies
    * @param positions each partition's next offset, which is past the last record where transaction
    *     markers or aborted records follow it
    */
-  record Poll(
-      Deque<ConsumerRecord<ByteBuffer, ByteBuffer>> records, Map<Integer, Long> positions) {}
+  record Poll(Deque<ConsumerRecord<byte[], byte[]>> records, Map<Integer, Long> positions) {}
 
   private static final Map<String, Object> TUNING =
       Map.of(
@@ -55,7 +52,7 @@ final class PartitionConsumer implements AutoCloseable {
   private static final int FEW_RECORDS = 100;
 
   private final Map<Integer, TopicPartition> partitions = new HashMap<>();
-  private final Consumer<ByteBuffer, ByteBuffer> consumer;
+  private final Consumer<byte[], byte[]> consumer;
   private boolean trickles;
 
   PartitionConsumer(Topics topics, Map<Integer, Long> offsets) {
@@ -63,7 +60,7 @@ final class PartitionConsumer implements AutoCloseable {
     defaults.putAll(TUNING);
     consumer =
         new KafkaConsumer<>(
-            topics.client(defaults), new ByteBufferDeserializer(), new ByteBufferDeserializer());
+            topics.client(defaults), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     offsets.keySet().forEach(number -> partitions.put(number, topics.partition(number)));
     consumer.assign(partitions.values());
     offsets.forEach((number, next) -> consumer.seek(topics.partition(number), next));
@@ -73,7 +70,7 @@ final class PartitionConsumer implements AutoCloseable {
     if (trickles) {
       LockSupport.parkNanos(GATHERING.toNanos());
     }
-    ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(PATIENCE);
+    ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
     trickles = !polled.isEmpty() && polled.count() < FEW_RECORDS && isCaughtUp();
     Poll poll = new Poll(new ArrayDeque<>(polled.count()), new HashMap<>());
     partitions.forEach(

@@ -2,30 +2,24 @@ package dev.mullion.source.kafka;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.mullion.format.RecordParser;
-import dev.mullion.format.RecordText;
-import dev.mullion.format.UnreadableException;
 import dev.mullion.job.Spelling;
 import dev.mullion.row.Layout;
+import dev.mullion.row.Row;
 import dev.mullion.row.Values;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import org.jspecify.annotations.Nullable;
 
-/** Looks in a topic's JSON records for the fields that a job names. */
+/** Looks in a topic's records for the fields that a job names. */
 final class RecentFields {
   private static final int MOST_KEPT = 1_000;
   private static final int MOST_LISTED = 30;
   private static final int LONGEST_NAME = 200;
-
-  private final RecordParser parser = RecordParser.json();
 
   /** Each field that no record has had, as the job spells it, to its folded spelling. */
   private final Map<String, String> missing = new LinkedHashMap<>();
@@ -40,16 +34,10 @@ final class RecentFields {
     named.forEach(name -> missing.put(name, Layout.fold(name)));
   }
 
-  /** Takes a record's value, and returns whether a field is still missing. */
-  boolean add(byte @Nullable [] value) {
-    if (value != null) {
-      try {
-        add("", parser.parse(RecordText.decode(value, 0, value.length, "")).toMap());
-        hasRecords = true;
-      } catch (UnreadableException e) {
-        // The run will reject it, and say why.
-      }
-    }
+  /** Takes a whole row, and returns whether a field is still missing. */
+  boolean add(Row row) {
+    add("", row.toMap());
+    hasRecords = true;
     return !missing.isEmpty();
   }
 
@@ -73,9 +61,9 @@ final class RecentFields {
     }
   }
 
-  /** The named fields that no record has had, which is all of them if there was no record. */
-  List<String> missing() {
-    return List.copyOf(missing.keySet());
+  /** Whether a record has had this named field. */
+  boolean has(String name) {
+    return !missing.containsKey(name);
   }
 
   boolean hasRecords() {

@@ -1,31 +1,36 @@
 package dev.mullion.source.kafka;
 
 import dev.mullion.format.CaseTwins;
-import dev.mullion.format.DeclaredFields;
-import dev.mullion.format.RecordDecoder;
-import dev.mullion.format.RecordParser;
+import dev.mullion.format.JsonFormat;
+import dev.mullion.format.MessageDecoder;
+import dev.mullion.format.Projection;
+import dev.mullion.format.SchemaUnavailableException;
+import dev.mullion.format.UnreadableException;
 import dev.mullion.job.JobException;
 import dev.mullion.job.RunException;
+import dev.mullion.row.BadValueException;
+import dev.mullion.row.Row;
+import dev.mullion.source.Demand;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.message.Decoding;
 import dev.mullion.time.Disorder;
-import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The topic as a launch finds it, and what follows from that for a run. */
@@ -51,6 +56,7 @@ final class TopicLaunch implements AutoCloseable {
   private final Decoding decoding;
   private final Disorder disorder;
   private final Offsets offsets;
+  private final RegistryWait registry;
   private final long now = System.currentTimeMillis();
 
   TopicLaunch(SourceContext context, Topics topics, Decoding decoding, Disorder disorder) {
@@ -58,6 +64,11 @@ final class TopicLaunch implements AutoCloseable {
     this.topics = topics;
     this.decoding = decoding;
     this.disorder = disorder;
+    registry =
+        new RegistryWait(
+            problem ->
+                System.err.println(
+                    context.name() + ": waiting for the schema registry: " + problem));
     offsets = new Offsets(topics, null, PATIENCE);
     try {
       identities = offsets.describe();
@@ -179,12 +190,12 @@ final class TopicLaunch implements AutoCloseable {
     offsets.read(
         ranges,
         record -> {
-          if (records.read(record, now) instanceof RecordDecoder.Accepted event
-              && !disorder.isInFuture(event.time(), now)) {
+          OptionalLong time = registry.until(() -> records.timeOf(record, now));
+          if (time.isPresent() && !disorder.isInFuture(time.getAsLong(), now)) {
             times
                 .computeIfAbsent(
                     topics.number(record.topic(), record.partition()), none -> new ArrayList<>())
-                .add(event.time());
+                .add(time.getAsLong());
           }
           return true;
         });
@@ -199,27 +210,24 @@ final class TopicLaunch implements AutoCloseable {
    * @return the fields that no record is known to have had
    */
   List<String> checkFields(List<String> known, boolean finite) {
-    Map<String, String> places = new LinkedHashMap<>(decoding.demand().named());
-    places.keySet().removeAll(decoding.declared().names());
-    TimeField time = decoding.time().field();
-    if (time != null) {
-      places.putIfAbsent(time.field().name(), "the time of " + context.name());
-    }
-    places.keySet().removeAll(known);
-    if (decoding.isText() || places.isEmpty()) {
+    Demand demand = decoding.demand();
+    Predicate<String> isKnown = name -> known.contains(name) || RecordFields.isOne(name);
+    if (decoding.format().schema().isPresent() || demand.lacking(isKnown).isEmpty()) {
       return List.of();
     }
-    RecentFields fields = new RecentFields(places.keySet(), decoding.twins());
-    search(fields::add, 0, RECENT_RECORDS);
-    if (fields.missing().stream().anyMatch(name -> finite || fields.nearMiss(name).isPresent())) {
-      search(fields::add, RECENT_RECORDS, RECORDS_BEFORE_REFUSING);
+    RecentFields fields = new RecentFields(demand.kept(), demand.twins());
+    Supplier<List<String>> missing = () -> demand.lacking(isKnown.or(fields::has));
+    Predicate<Row> wantsMore = row -> fields.add(row) && !missing.get().isEmpty();
+    search(Projection.ALL, wantsMore, 0, RECENT_RECORDS);
+    if (missing.get().stream().anyMatch(name -> finite || fields.nearMiss(name).isPresent())) {
+      search(Projection.ALL, wantsMore, RECENT_RECORDS, RECORDS_BEFORE_REFUSING);
     }
-    for (String name : fields.hasRecords() ? fields.missing() : List.<String>of()) {
+    for (String name : fields.hasRecords() ? missing.get() : List.<String>of()) {
       String problem =
           context
               .redactor()
               .redact(
-                  places.get(name)
+                  decoding.placeOf(name)
                       + ": "
                       + fields.describe(name, String.join(" or ", topics.names())));
       if (finite || fields.nearMiss(name).isPresent()) {
@@ -227,23 +235,27 @@ final class TopicLaunch implements AutoCloseable {
       }
       System.err.println("warning: " + problem + ". It is null until a record has it.");
     }
-    return fields.missing();
+    return missing.get();
+  }
+
+  /** Whether there are recent records, and none has the field. */
+  boolean recentlyLacks(String name) {
+    RecentFields fields = new RecentFields(List.of(name), Set.of());
+    search(Projection.ALL, fields::add, 0, RECENT_RECORDS);
+    return fields.hasRecords() && !fields.has(name);
   }
 
   /** The source's decoding, with the {@link CaseTwins} that the topic's last records show. */
   Decoding decodingWithTwins() {
-    if (decoding.isText() || decoding.kept().isEmpty()) {
+    List<String> kept = decoding.demand().kept();
+    if (!(decoding.format() instanceof JsonFormat.Messages) || kept.isEmpty()) {
       return decoding;
     }
-    CaseTwins twins = new CaseTwins(decoding.kept());
-    var decoder =
-        new RecordDecoder(RecordParser.json(decoding.kept()), null, DeclaredFields.NONE, "");
+    CaseTwins twins = new CaseTwins(kept);
     search(
-        value -> {
-          if (value != null
-              && decoder.decode(value, 0, value.length) instanceof RecordDecoder.Accepted record) {
-            twins.observe(record.row());
-          }
+        new Projection(kept, /* wholeRows= */ false, Set.of()),
+        row -> {
+          twins.observe(row);
           return true;
         },
         0,
@@ -252,13 +264,25 @@ final class TopicLaunch implements AutoCloseable {
   }
 
   /** Reads the topic's {@code last} records, but for the {@code done} last, evenly by partition. */
-  private void search(Predicate<byte @Nullable []> wantsMore, int done, int last) {
+  private void search(Projection fields, Predicate<Row> wantsMore, int done, int last) {
     int count = ends.size();
+    MessageDecoder decoder = decoding.format().decoder(fields);
     offsets.read(
         ranges(
             readableEnds,
-            (number, end) -> readable(number, end - last / count, end - done / count)),
-        record -> wantsMore.test(Utils.toNullableArray(record.value())));
+            (number, end) -> readable(number, end - Math.max(1, last / count), end - done / count)),
+        record ->
+            registry.until(() -> rowOf(record.value(), decoder)).map(wantsMore::test).orElse(true));
+  }
+
+  private static Optional<Row> rowOf(byte @Nullable [] value, MessageDecoder decoder)
+      throws SchemaUnavailableException {
+    try {
+      return value == null ? Optional.empty() : Optional.of(decoder.decode(value));
+    } catch (UnreadableException | BadValueException e) {
+      // The run will reject it, and say why.
+      return Optional.empty();
+    }
   }
 
   private Offsets.Range readable(int partition, long from, long to) {

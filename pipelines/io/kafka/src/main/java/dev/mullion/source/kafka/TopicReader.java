@@ -1,7 +1,10 @@
 package dev.mullion.source.kafka;
 
+import dev.mullion.column.BatchBuilder;
 import dev.mullion.format.RecordDecoder;
+import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.RunException;
+import dev.mullion.row.Rejected;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.source.message.FieldWatch;
 import dev.mullion.source.read.RecordBatch;
@@ -9,8 +12,8 @@ import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
-import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,8 +29,9 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one split of a topic's partitions. It never waits for the brokers: until they answer it has
- * no records, so that a job can take checkpoints and be cancelled meanwhile.
+ * Reads one split of a topic's partitions. It never waits for the brokers or a schema registry:
+ * until they answer it has no records, so that a job can take checkpoints and be cancelled
+ * meanwhile.
  */
 final class TopicReader implements SplitReader {
   private static final long SURVEY_EVERY_MILLIS = 200;
@@ -42,6 +46,7 @@ final class TopicReader implements SplitReader {
   private final OffsetPoller offsetPoller;
   private final TopicWatermark partitions;
   private final TopicDecoder records;
+  private final BatchBuilder events = new BatchBuilder();
   private final PartOrigins origins;
   private final FieldWatch fields;
 
@@ -52,6 +57,10 @@ final class TopicReader implements SplitReader {
 
   private @Nullable PartitionConsumer consumer;
   private @Nullable Future<OffsetPoller.Survey> survey;
+
+  /** What is left of a poll whose next record needs a schema that the registry has yet to give. */
+  private PartitionConsumer.@Nullable Poll held;
+
   private boolean surveyed;
   private long surveyDueAt;
   private long unansweredSince = TopicWatermark.NEVER;
@@ -82,10 +91,9 @@ final class TopicReader implements SplitReader {
     try {
       PartitionConsumer.Poll poll = poll();
       clock = Math.max(clock, System.currentTimeMillis());
-      RecordBatch batch = new RecordBatch();
+      List<Rejected> rejected = new ArrayList<>();
       if (poll != null) {
-        poll.records().forEach(record -> take(record, batch));
-        poll.positions().forEach((number, next) -> readUpTo(number, next));
+        held = takeAll(poll, rejected) ? null : poll;
         finishAtEnds();
         partitions.advance();
       }
@@ -93,7 +101,9 @@ final class TopicReader implements SplitReader {
       if (hasEnded()) {
         offsetPoller.commit(progress().offsets());
       }
-      return batch.isEmpty() ? null : batch;
+      return events.size() == 0 && rejected.isEmpty()
+          ? null
+          : new RecordBatch(events.build(), rejected);
     } catch (KafkaException e) {
       if (ExceptionUtils.indexOfType(e, OffsetOutOfRangeException.class) >= 0) {
         // A topic that was created again fails in this way too, and the survey says so.
@@ -104,9 +114,9 @@ final class TopicReader implements SplitReader {
   }
 
   private PartitionConsumer.@Nullable Poll poll() {
-    if (!surveyed) {
+    if (!surveyed || held != null) {
       LockSupport.parkNanos(NAP.toNanos());
-      return null;
+      return held;
     }
     if (consumer == null) {
       consumer = new PartitionConsumer(input.topics(), progress().offsets());
@@ -114,24 +124,36 @@ final class TopicReader implements SplitReader {
     return consumer.poll();
   }
 
-  private void take(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBatch batch) {
+  /**
+   * Returns false if the registry is away, and leaves in {@code poll} the records not yet taken.
+   */
+  private boolean takeAll(PartitionConsumer.Poll poll, List<Rejected> rejected) {
+    try {
+      for (var unread = poll.records(); !unread.isEmpty(); unread.removeFirst()) {
+        take(unread.getFirst(), rejected);
+      }
+    } catch (SchemaUnavailableException e) {
+      return false;
+    }
+    poll.positions().forEach(this::readUpTo);
+    return true;
+  }
+
+  private void take(ConsumerRecord<byte[], byte[]> record, List<Rejected> rejected)
+      throws SchemaUnavailableException {
     int partition = input.topics().number(record.topic(), record.partition());
     long offset = record.offset();
     if (offset >= endOf(partition)) {
       return;
     }
-    RecordDecoder.Outcome outcome = records.read(record, clock);
-    if (outcome instanceof RecordDecoder.Accepted event) {
-      Position position = Position.of(input.context().partition(partition), offset);
-      batch.events().add(Event.live(event.row(), event.time(), event.ordered(position)));
-      partitions.event(partition, event.time(), clock);
-      fields.observe(event.row());
+    if (records.read(record, clock, events) instanceof RecordDecoder.Refused refused) {
+      rejected.add(refused.at(origins.describe(partition, offset)));
     } else {
-      batch
-          .rejected()
-          .add(((RecordDecoder.Refused) outcome).at(origins.describe(partition, offset)));
+      partitions.event(partition, events.eventTime(), clock);
+      fields.observe(events);
+      events.add(Position.of(input.context().partition(partition), offset), Event.UNSTAMPED);
     }
-    readUpTo(partition, offset + 1);
+    partitions.readUpTo(partition, offset + 1);
   }
 
   private void readUpTo(int partition, long next) {
@@ -168,6 +190,7 @@ final class TopicReader implements SplitReader {
     if (adopt(answer.beginnings(), Map.of()) && consumer != null) {
       consumer.close();
       consumer = null;
+      held = null;
     }
     finishAtEnds();
     partitions.surveyed(answer.ends(), answer.elsewhere(), clock);
@@ -232,7 +255,7 @@ final class TopicReader implements SplitReader {
       return unchecked;
     }
     List<String> seen =
-        input.decoding().fields().stream()
+        input.decoding().demand().kept().stream()
             .filter(name -> fields.seen().getOrDefault(name, !input.unseenFields().contains(name)))
             .toList();
     return SavedOffsets.of(
@@ -258,6 +281,9 @@ final class TopicReader implements SplitReader {
 
   @Override
   public Wait waitsFor() {
+    if (held != null) {
+      return Wait.REGISTRY;
+    }
     return clock - unansweredSince > CUT_OFF_MILLIS ? Wait.BROKERS : Wait.NONE;
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The watermark of one reader's partitions: the lowest of theirs, leaving out those that are idle.
@@ -44,6 +45,11 @@ final class TopicWatermark {
   private int holder = -1;
   private boolean allIdle;
 
+  /** Records come in long runs of one partition, which is then not looked up for each. */
+  private @Nullable Partition last;
+
+  private int lastNumber;
+
   TopicWatermark(Rules rules, long restoredWatermark, long now) {
     this.rules = rules;
     this.watermark = restoredWatermark;
@@ -59,8 +65,9 @@ final class TopicWatermark {
   }
 
   /** Everything before {@code next} has been read: events, rejected records and Kafka's markers. */
-  void readUpTo(int partition, long next) {
-    partition(partition).next = Math.max(partition(partition).next, next);
+  void readUpTo(int number, long next) {
+    Partition partition = partition(number);
+    partition.next = Math.max(partition.next, next);
   }
 
   /** The partition will not be read further, so it holds nothing back. */
@@ -209,7 +216,11 @@ final class TopicWatermark {
   }
 
   private Partition partition(int number) {
-    return requireNonNull(partitions.get(number));
+    if (last == null || number != lastNumber) {
+      last = requireNonNull(partitions.get(number));
+      lastNumber = number;
+    }
+    return last;
   }
 
   private void raise(long candidate) {
