@@ -35,7 +35,7 @@ public class TopicDecoderTest {
     assertEquals(
         "{\"ts\":1,\"_key\":\"ann\",\"_headers\":{\"Trace.id\":\"2\"},\"_topic\":\"t\",\"_partition\":3,\"_offset\":40}",
         read(
-                "time: ts",
+                TIMED,
                 "ann",
                 "{\"ts\": 1}",
                 "_key",
