@@ -42,5 +42,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- An independent writer of framed records. -->
+      <groupId>io.apicurio</groupId>
+      <artifactId>apicurio-registry-serdes-avro-serde</artifactId>
+      <version>2.6.13.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

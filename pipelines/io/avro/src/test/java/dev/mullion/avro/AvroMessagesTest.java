@@ -31,6 +31,12 @@ import dev.mullion.row.BadValueException;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.row.ValueType;
+import io.apicurio.registry.resolver.DefaultSchemaResolver;
+import io.apicurio.registry.resolver.ParsedSchemaImpl;
+import io.apicurio.registry.resolver.SchemaLookupResult;
+import io.apicurio.registry.resolver.SchemaParser;
+import io.apicurio.registry.serde.SerdeConfig;
+import io.apicurio.registry.serde.avro.AvroKafkaSerializer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -41,6 +47,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaCompatibility.SchemaCompatibilityType;
 import org.apache.avro.generic.GenericDatumReader;
@@ -127,6 +134,37 @@ public final class AvroMessagesTest {
       assertEquals("{'amount':2.5,'card':'b'}", show(cells.row()));
     }
     assertEquals(2, registry.requests());
+  }
+
+  @Test
+  public void whatApicuriosSerializerWritesIsRead() throws Exception {
+    var schema = AvroSamples.parse(SECOND);
+    var found =
+        SchemaLookupResult.<Schema>builder()
+            .parsedSchema(new ParsedSchemaImpl<Schema>().setParsedSchema(schema))
+            .globalId(registry.add("payments-value", "AVRO", SECOND))
+            .build();
+    // Its own resolver speaks Apicurio's API, and not Confluent's.
+    var resolver =
+        new DefaultSchemaResolver<Schema, Object>() {
+          @Override
+          public void configure(Map<String, ?> settings, SchemaParser<Schema, Object> parser) {}
+
+          @Override
+          public SchemaLookupResult<Schema> resolveSchema(
+              io.apicurio.registry.resolver.data.Record<Object> record) {
+            return found;
+          }
+        };
+    var serializer = new AvroKafkaSerializer<>(resolver);
+    serializer.configure(
+        Map.of(SerdeConfig.ENABLE_HEADERS, false, SerdeConfig.ENABLE_CONFLUENT_ID_HANDLER, true),
+        false);
+    byte[] message =
+        serializer.serialize(
+            "payments", AvroSamples.datum(schema, "{'card':'b','amount':2.5,'shop':'x'}"));
+    assertEquals(
+        "{'amount':2.5,'shop':'x','card':'b'}", show(decoder(Projection.ALL).decode(message)));
   }
 
   @Test
