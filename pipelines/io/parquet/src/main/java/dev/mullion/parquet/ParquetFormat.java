@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.time.ZoneId;
+import java.util.List;
 
 /**
  * {@code format: parquet}. Parquet's own reader and writer of whole files need Hadoop, and trust a
@@ -29,7 +30,7 @@ public final class ParquetFormat implements TypedFileFormat {
   public boolean recognizes(byte[] head) {
     // A text file may begin with these letters too, but a page's header or the footer follows here.
     return head.length >= 4
-        && new String(head, 0, 4, US_ASCII).equals(MAGIC)
+        && List.of(MAGIC, ENCRYPTED_MAGIC).contains(new String(head, 0, 4, US_ASCII))
         && (head.length == 4 || head[4] < ' ');
   }
 

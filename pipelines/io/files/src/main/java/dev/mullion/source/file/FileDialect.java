@@ -2,6 +2,7 @@ package dev.mullion.source.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.format.Formats;
 import dev.mullion.format.LinePattern;
 import dev.mullion.format.NullMarks;
 import dev.mullion.job.Setting;
@@ -55,7 +56,7 @@ record FileDialect(
   static FileDialect read(Settings settings) {
     List<String> columns = settings.find("columns").map(FileDialect::readColumns).orElse(List.of());
     return new FileDialect(
-        settings.find("format").map(format -> format.oneOf(TextFileFormat.class)).orElse(null),
+        settings.find("format").flatMap(FileDialect::readFormat).orElse(null),
         settings.find("separator").map(FileDialect::readSeparator).orElse(null),
         settings.find("decimal").map(FileDialect::readDecimal).orElse(null),
         settings.find("encoding").map(FileDialect::readEncoding).orElse(UTF_8).name(),
@@ -123,6 +124,14 @@ record FileDialect(
       return decimal;
     }
     return foundSeparator == ';' ? DecimalMark.UNSTATED_IN_SEMICOLON_FILE : DecimalMark.UNSTATED;
+  }
+
+  /** Empty for a format whose files are not text. */
+  private static Optional<TextFileFormat> readFormat(Setting format) {
+    if (Formats.forFiles(format.oneOf(TypedFileChoice.formatNames())).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(format.oneOf(TextFileFormat.class));
   }
 
   private static List<String> readColumns(Setting columns) {

@@ -9,6 +9,7 @@ import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.SourceTime;
 import dev.mullion.source.sequence.Reading;
+import dev.mullion.source.sequence.Sequence;
 import dev.mullion.source.sequence.SequenceReads;
 import dev.mullion.source.sequence.SequenceSource;
 import dev.mullion.time.TimeSetting;
@@ -28,6 +29,7 @@ public final class FileSource implements SequenceSource {
   private final Setting file;
   private final FilePattern pattern;
   private final FileDialect dialect;
+  private final TypedFileChoice typedChoice;
   private final TimeSetting time;
   private final DeclaredFields declared;
   private final String timePlace;
@@ -37,6 +39,7 @@ public final class FileSource implements SequenceSource {
   private @Nullable List<InputFile> files;
 
   private @Nullable List<TextFile> textFiles;
+  private @Nullable TypedFiles typedFiles;
 
   public FileSource(Settings settings, SourceContext context) {
     List<String> keys =
@@ -48,6 +51,7 @@ public final class FileSource implements SequenceSource {
     this.pattern = FilePattern.read(file);
     this.dialect = FileDialect.read(settings);
     this.time = SourceTime.read(settings, context.zone());
+    this.typedChoice = TypedFileChoice.read(settings, time.zone());
     this.declared = DeclaredFields.read(settings, time.field(), time.zone());
     this.timePlace = settings.require("time").location();
     this.reading = Reading.ofFinite(settings, time.clock());
@@ -65,7 +69,7 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public SourceSchema schema() {
-    return new SourceSchema(time.field(), declared.types());
+    return new SourceSchema(time.field(), typedChoice.types(this::typedFiles, declared));
   }
 
   @Override
@@ -82,7 +86,9 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public Optional<List<String>> check(Demand demand) {
-    return records(demand.withWholeRows(true)).check();
+    return typedFiles()
+        .map(typed -> typed.check(withOwn(demand)))
+        .orElseGet(() -> records(demand.withWholeRows(true)).check());
   }
 
   @Override
@@ -115,7 +121,11 @@ public final class FileSource implements SequenceSource {
 
   @Override
   public SequenceReads reads(Demand demand) {
-    return new SequenceReads(records(demand).withTwinsFound(), context, reading);
+    Sequence records =
+        typedFiles()
+            .map(typed -> typed.records(withOwn(demand), declared))
+            .orElseGet(() -> records(demand).withTwinsFound());
+    return new SequenceReads(records, context, reading);
   }
 
   FileRecords records(Demand demand) {
@@ -124,6 +134,13 @@ public final class FileSource implements SequenceSource {
 
   private Demand withOwn(Demand demand) {
     return demand.withTime(time.field(), timePlace).withOptional(declared.names());
+  }
+
+  private Optional<TypedFiles> typedFiles() {
+    if (typedFiles == null) {
+      typedFiles = typedChoice.among(files()).orElse(null);
+    }
+    return Optional.ofNullable(typedFiles);
   }
 
   private List<TextFile> textFiles() {

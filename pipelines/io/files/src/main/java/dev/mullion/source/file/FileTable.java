@@ -11,6 +11,7 @@ import dev.mullion.job.Settings;
 import dev.mullion.row.Key;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
+import dev.mullion.row.ValueType;
 import dev.mullion.source.Demand;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.sequence.Mark;
@@ -24,6 +25,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -39,8 +42,12 @@ public final class FileTable implements Serializable {
   private final String place;
   private final FilePattern pattern;
   private final FileDialect dialect;
+  private final TypedFileChoice typedChoice;
   private final DeclaredFields declared;
   private final @Nullable Duration refresh;
+
+  /** What the steps were told, which a file that is read again must keep to. */
+  private @Nullable Map<String, ValueType> promised;
 
   /** Reads the settings, and touches nothing. */
   public FileTable(Settings settings, ZoneId zone) {
@@ -51,12 +58,16 @@ public final class FileTable implements Serializable {
     this.place = file.location();
     this.pattern = FilePattern.read(file).absolute();
     this.dialect = FileDialect.read(settings);
+    this.typedChoice = TypedFileChoice.read(settings, zone);
     this.declared = DeclaredFields.read(settings, null, zone);
     this.refresh = settings.find("refresh").flatMap(Setting::durationOrNever).orElse(null);
   }
 
   public SourceSchema schema() {
-    return new SourceSchema(null, declared.types());
+    if (promised == null) {
+      promised = typedChoice.types(() -> typedChoice.among(files()), declared);
+    }
+    return new SourceSchema(null, promised);
   }
 
   public Optional<Duration> refresh() {
@@ -73,6 +84,11 @@ public final class FileTable implements Serializable {
 
   /** The table's columns, which must include the {@code named} ones. */
   public List<String> fields(List<String> named) {
+    TypedFiles typed = typedChoice.among(files()).orElse(null);
+    if (typed != null) {
+      typed.check(Demand.ofWholeRows(named).withOptional(declared.names()));
+      return typed.columns();
+    }
     FileRecords records = records(Demand.ofWholeRows(named));
     return records
         .check()
@@ -91,9 +107,7 @@ public final class FileTable implements Serializable {
    */
   public PackedTable<Key, Row> load(KeyFields keyFields, List<String> named) {
     List<String> others = named.stream().filter(name -> !keyFields.names().contains(name)).toList();
-    FileRecords unchecked = records(Demand.ofWholeRows(keyFields.names()).withOptional(others));
-    unchecked.check();
-    FileRecords records = unchecked.withTwinsFound();
+    Sequence records = checked(Demand.ofWholeRows(keyFields.names()).withOptional(others));
     var rows = new PackedTable<>(Key.coder(), new TableRowCoder());
     forEachRow(
         records,
@@ -109,7 +123,20 @@ public final class FileTable implements Serializable {
     return rows;
   }
 
-  private static void forEachRow(FileRecords records, BiConsumer<Row, String> action) {
+  private Sequence checked(Demand demand) {
+    TypedFiles typed = typedChoice.among(files()).orElse(null);
+    if (typed == null) {
+      FileRecords text = records(demand);
+      text.check();
+      return text.withTwinsFound();
+    }
+    Demand all = demand.withOptional(declared.names());
+    typed.check(all);
+    typed.requireTypes(Objects.requireNonNullElse(promised, Map.of()), declared);
+    return typed.records(all, declared);
+  }
+
+  private static void forEachRow(Sequence records, BiConsumer<Row, String> action) {
     try (Sequence.Cursor cursor = records.open(Mark.START, Mark.END)) {
       for (Outcome outcome = cursor.next(); outcome != null; outcome = cursor.next()) {
         String origin = records.origins().describe(cursor.part(), cursor.line());
