@@ -61,38 +61,6 @@
         </exclusions>
       </dependency>
       <dependency>
-        <groupId>org.apache.beam</groupId>
-        <artifactId>beam-sdks-java-io-kafka</artifactId>
-        <version>${beam.version}</version>
-        <exclusions>
-          <exclusion>
-            <groupId>io.confluent</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>com.google.cloud.hosted.kafka</groupId>
-            <artifactId>managed-kafka-auth-login-handler</artifactId>
-          </exclusion>
-          <!-- For other languages and for Protobuf schemas. -->
-          <exclusion>
-            <groupId>org.apache.beam</groupId>
-            <artifactId>beam-sdks-java-expansion-service</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>com.squareup.wire</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.apicurio</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>com.google.cloud</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.18.8</version>
