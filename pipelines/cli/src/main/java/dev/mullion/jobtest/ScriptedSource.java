@@ -128,7 +128,7 @@ final class ScriptedSource implements Source {
       try {
         row = lineParser.parse(Values.composed(event.text()));
       } catch (UnreadableException e) {
-        return rejection(Rejected.Reason.UNREADABLE, e, row);
+        return rejection(Rejected.Reason.UNREADABLE, e, event.text());
       }
     }
     if (first.size() < CaseTwins.FIRST_RECORDS) {
@@ -143,17 +143,16 @@ final class ScriptedSource implements Source {
       return new RecordBatch(
           List.of(Event.onTime(record.row(), eventTime, record.ordered(position))), List.of());
     } catch (BadTimeException e) {
-      return rejection(Rejected.Reason.BAD_TIME, e, row);
+      return rejection(Rejected.Reason.BAD_TIME, e, row.toString());
     } catch (BadValueException e) {
-      return rejection(Rejected.Reason.BAD_VALUE, e, row);
+      return rejection(Rejected.Reason.BAD_VALUE, e, row.toString());
     }
   }
 
-  private RecordBatch rejection(Rejected.Reason reason, Exception cause, Row row) {
+  private RecordBatch rejection(Rejected.Reason reason, Exception cause, String raw) {
     String origin = origins().describe(0, sent);
     return new RecordBatch(
-        List.of(),
-        List.of(new Rejected(reason, String.valueOf(cause.getMessage()), origin, row.toString())));
+        List.of(), List.of(new Rejected(reason, String.valueOf(cause.getMessage()), origin, raw)));
   }
 
   private static Row marked(Row row, Set<String> twins) {

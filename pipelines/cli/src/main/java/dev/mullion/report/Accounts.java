@@ -11,9 +11,9 @@ final class Accounts {
   static List<ReportPage.Account> of(Summary summary, CellText cells) {
     return List.of(
             table(
-                List.of("source", "read", "used", "rejected"),
+                List.of("source", "read", "used", "filtered", "rejected"),
                 summary.sources(),
-                it -> line(it.name(), it.read(), it.events(), it.rejected())),
+                it -> line(it.name(), it.read(), it.events(), it.filtered(), it.rejected())),
             table(
                 List.of("step", "read", "used", "filtered", "late", "rejected", "results"),
                 summary.steps(),

@@ -12,9 +12,11 @@ import dev.mullion.planner.JobPipeline;
 import dev.mullion.run.RunObserver.Ending;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResults;
@@ -49,7 +51,7 @@ public final class JobRun {
   /** Refuses all that {@link #run} would before it starts, and writes nothing. */
   public void check() {
     try {
-      tuneAndCheck();
+      tuneAndCheck(job::checkedPlan);
     } finally {
       support.close();
     }
@@ -60,7 +62,7 @@ public final class JobRun {
     Thread hook = new Thread(this::interrupt, "mullion-interrupt");
     Runtime.getRuntime().addShutdownHook(hook);
     try {
-      tuneAndCheck();
+      tuneAndCheck(job::planForRun);
       PipelineResult started = start();
       if (started != null) {
         await(started);
@@ -75,11 +77,11 @@ public final class JobRun {
     }
   }
 
-  private void tuneAndCheck() {
+  private void tuneAndCheck(Function<List<Path>, JobPlan> checker) {
     if (support.isCluster(beam.options())) {
       plan.checkForCluster();
     }
-    advanceTo(job.checkedPlan(observers.stream().map(RunObserver::output).toList()));
+    advanceTo(checker.apply(observers.stream().map(RunObserver::output).toList()));
 
     support.tune(
         beam.options(),

@@ -16,10 +16,10 @@ import org.apache.beam.sdk.metrics.MetricsFilter;
 
 /** The account of a run's events, at its end or so far. */
 public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<SinkCounts> sinks) {
-  /** The records that a source read: each became an event or was rejected. */
-  public record SourceCounts(String name, long events, long rejected) {
+  /** The records that a source read: each became an event, or was filtered or rejected. */
+  public record SourceCounts(String name, long events, long filtered, long rejected) {
     public long read() {
-      return events + rejected;
+      return events + filtered + rejected;
     }
   }
 
@@ -110,7 +110,8 @@ public record Summary(List<SourceCounts> sources, List<StepCounts> steps, List<S
     }
 
     SourceCounts ofSource(String name) {
-      return new SourceCounts(name, get(name, Count.USED), get(name, Count.REJECTED));
+      return new SourceCounts(
+          name, get(name, Count.USED), get(name, Count.FILTERED), get(name, Count.REJECTED));
     }
 
     SinkCounts ofSink(PlannedSink sink, String to) {

@@ -34,6 +34,7 @@ public final class SummaryFile implements RunObserver {
           .putObject(source.name())
           .put("read", source.read())
           .put("used", source.events())
+          .put("filtered", source.filtered())
           .put("rejected", source.rejected());
     }
     ObjectNode steps = json.putObject("steps");

@@ -26,9 +26,13 @@ final class SummaryText {
     List<Map.Entry<String, String>> lines = new ArrayList<>();
     for (Summary.SourceCounts source : summary.sources()) {
       String counts = number(source.read()) + " read";
-      if (source.rejected() > 0) {
+      if (source.events() < source.read()) {
         counts +=
-            " = " + number(source.events()) + " used" + part(" + ", source.rejected(), "rejected");
+            " = "
+                + number(source.events())
+                + " used"
+                + part(" + ", source.filtered(), "filtered")
+                + part(" + ", source.rejected(), "rejected");
       }
       lines.add(Map.entry(source.name(), counts));
     }

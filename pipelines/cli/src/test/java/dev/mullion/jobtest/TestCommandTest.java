@@ -100,6 +100,20 @@ public class TestCommandTest {
   }
 
   @Test
+  public void aLineIsParsedAsItsSourceWouldParseIt() throws IOException {
+    String job = "sources: {web: {file: web.log, parse: '^(?P<ts>[^ ]+) (?P<path>/.*)', time: ts}}";
+    String test =
+        """
+        tests:
+          lines:
+            - send: ["2024-01-01T09:00:05 /home", nonsense]
+              expect: {web: [{path: /home}], rejected: [{reason: unreadable, raw: nonsense}]}
+        """;
+
+    assertThat(run(0, job, test), containsString("1 passed, 0 failed"));
+  }
+
+  @Test
   public void aWrongValueIsShownBesideTheRowThatCame() throws IOException {
     assertThat(
         run(1, TOTALS, STRAGGLER.replace("total: 7", "total: 8")),

@@ -103,7 +103,7 @@ public final class JobReader {
     }
   }
 
-  /** The plan as far as the settings alone show it. To run one, use {@link #checkedPlan}. */
+  /** The plan as far as the settings alone show it. To run one, use {@link #planForRun}. */
   public JobPlan plan() {
     Set<String> typed = new LinkedHashSet<>();
     sources.forEach(source -> typed.addAll(source.fields().typed()));
@@ -121,11 +121,23 @@ public final class JobReader {
 
   /**
    * Looks at the inputs for what would fail the run, has each sink check what it will get, and
-   * returns the plan with the fields that the inputs turned out to have.
+   * returns the plan with the fields that the inputs turned out to have. It asks no server.
    *
    * @param reports files that the run will write besides its sinks'
    */
   public JobPlan checkedPlan(List<Path> reports) {
+    JobPlan plan = check(reports);
+    plan.sources().forEach(source -> source.source().checkFirstRun(source.demand()));
+    return plan;
+  }
+
+  /** The same for a run, which may ask the sources' servers, and may turn out to be resumed. */
+  public JobPlan planForRun(List<Path> reports) {
+    sources.forEach(SourceDraft::mayAskServers);
+    return check(reports);
+  }
+
+  private JobPlan check(List<Path> reports) {
     readHeaders();
     boolean askedMore = false;
     for (int i = steps.size() - 1; i >= 0; i--) {

@@ -1,6 +1,7 @@
 package dev.mullion.jobfile;
 
 import dev.mullion.job.JobException;
+import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.plan.PlannedSource;
@@ -13,6 +14,7 @@ import dev.mullion.transforms.event.Event;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a job's {@code sources}, while the job is being read. */
@@ -24,6 +26,7 @@ final class SourceDraft {
   private final IntFunction<Source> maker;
   private final Source source;
   private final SourceFields fields = new SourceFields(this::accepts);
+  private boolean asksServers;
 
   SourceDraft(JobFile job, Settings settings, int number, JobReader.@Nullable StandIn standIn) {
     var choice = ConnectorChoice.of("source", settings, Connectors.sources());
@@ -58,6 +61,10 @@ final class SourceDraft {
     return new StreamDraft(StreamShape.of(List.of(), source.timing()), fields);
   }
 
+  void mayAskServers() {
+    asksServers = true;
+  }
+
   void readHeader() {
     source.check(fields.demand()).ifPresent(fields::learn);
   }
@@ -68,18 +75,22 @@ final class SourceDraft {
   private boolean accepts(String field) {
     try {
       source.check(Demand.ofWholeRows(List.of(field)));
-      return true;
     } catch (JobException lacksIt) {
       return false;
     }
+    return !asksServers || !source.recentlyLacks(field);
   }
 
   /** What tells a later run that it has the same source. */
   SourceEntry entry() {
+    Setting topic =
+        kind.equals("kafka") ? settings.require(kind).settings().require("topic") : null;
     String input =
-        kind.equals("kafka")
-            ? settings.require(kind).settings().find("topic").map(Object::toString).orElse(kind)
-            : kind;
+        topic == null
+            ? kind
+            : topic.list().stream()
+                .map(Setting::toString)
+                .collect(Collectors.joining(SourceEntry.BETWEEN_TOPICS));
     return new SourceEntry(name(), job.parameters().redactor().redact(input), Event.MIN_TIME);
   }
 

@@ -45,6 +45,10 @@ public class JobSchemaTest {
               source("socket: {}, ?: 1"),
               source("generate: {}, ?: 1")),
           place("source/kafka", source("kafka: {?: 1}")),
+          place(
+              "source/history",
+              source(
+                  "kafka: {brokers: b:9092, topic: t}, time: {clock: kafka}, lag: 1s, history: {file: a, until: 2020-01-01, time: ts, ?: 1}")),
           place("source/socket", source("socket: {?: 1}")),
           place("source/generate", source("generate: {?: 1}")),
           place("source/time", source("file: a.csv, time: {?: 1}")),
@@ -116,6 +120,8 @@ public class JobSchemaTest {
                 .addAll(List.of(message.replaceFirst(".*use one of: ", "").split(", ")));
           }
         });
+    // A history knows these keys of a file source, and refuses each with a reason of its own.
+    taken.get("source/history").removeAll(Set.of("fields", "lag", "max_jump", "replay"));
     assertThat(described, is(taken));
   }
 

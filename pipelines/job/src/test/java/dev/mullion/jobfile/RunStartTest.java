@@ -17,6 +17,7 @@ import dev.mullion.plan.PlannedSource;
 import dev.mullion.plan.RunStart;
 import dev.mullion.plan.SavedJob;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,6 +37,32 @@ public class RunStartTest {
     assertThat(
         Stream.of("b", "c", "d").map(name -> numberOf(second, name)).toList(), contains(1, 2, 3));
     assertThat(Stream.of("a", "e").map(name -> numberOf(third, name)).toList(), contains(0, 4));
+  }
+
+  @Test
+  public void aSourceKeepsItsNumberWhenATopicIsAddedAndNotWhenAllAreReplaced() {
+    SourceEntry before = entryOf("[eu, us]");
+
+    assertThat(entryOf("[asia, us, eu]").input(), is("asia,us,eu"));
+    assertThat(numberAfter(before, entryOf("[asia, us, eu]")), is(0));
+    assertThat(numberAfter(entryOf("eu"), before), is(0));
+    assertThat(numberAfter(before, entryOf("asia")), is(1));
+  }
+
+  private static SourceEntry entryOf(String topics) {
+    String job = "sources: {a: {kafka: {brokers: b:9092, topic: %s}, time: ts, lag: 1s}}";
+    return Plans.of(job.formatted(topics)).history().sources().get(0);
+  }
+
+  /** A generator stands in for the topics, which would ask their brokers where to start. */
+  private static int numberAfter(SourceEntry before, SourceEntry now) {
+    JobPlan plan = plan("", "a");
+    JobHistory earlier = new JobHistory(List.of(before), Map.of());
+    return numberOf(
+        RunStart.of(
+            plan.started(plan.sources(), new JobHistory(List.of(now), Map.of())),
+            new SavedJob(TAKEN_AT, Set.of("a"), Set.of(), earlier, Map.of())),
+        "a");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.mullion.plan;
 
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,12 +34,20 @@ public record JobHistory(
   /**
    * One source.
    *
-   * @param input its topic, or else its kind
+   * @param input its topics, or else its kind
    * @param missingBefore the time before which {@code start} or retention kept events from the job
    */
   public record SourceEntry(String name, String input, long missingBefore) implements Serializable {
+    /** No topic's name has it. */
+    public static final String BETWEEN_TOPICS = ",";
+
+    /** A source stays the same one when a topic is added to it. */
     boolean isSameSource(SourceEntry other) {
-      return name.equals(other.name) && input.equals(other.input);
+      return name.equals(other.name) && !Collections.disjoint(parts(), other.parts());
+    }
+
+    private List<String> parts() {
+      return List.of(input.split(BETWEEN_TOPICS, -1));
     }
   }
 }

@@ -125,11 +125,12 @@ public class ReportTest {
             file,
             JobReader.of(JobFile.load(ReportedRun.write(root(), JOB), Parameters.none())).plan());
     var summary =
-        new Summary(List.of(new Summary.SourceCounts("orders", 41, 1)), List.of(), List.of());
+        new Summary(List.of(new Summary.SourceCounts("orders", 39, 2, 1)), List.of(), List.of());
 
     report.progress(summary, null);
     assertThat(Files.readString(file), containsString("http-equiv=\"refresh\""));
-    assertThat(ReportedRun.data(file).at("/account/0/lines/0/counts").toString(), is("[42,41,1]"));
+    assertThat(
+        ReportedRun.data(file).at("/account/0/lines/0/counts").toString(), is("[42,39,2,1]"));
     report.ended(Ending.INTERRUPTED, summary, Duration.ZERO);
     assertThat(Files.readString(file), not(containsString("http-equiv=\"refresh\"")));
   }
