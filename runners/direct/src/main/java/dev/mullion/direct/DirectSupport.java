@@ -1,16 +1,22 @@
 package dev.mullion.direct;
 
+
 import dev.mullion.job.RunException;
 import dev.mullion.run.JobProfile;
 import dev.mullion.run.RunnerSupport;
 import dev.mullion.transforms.event.Timing;
+import java.io.IOException;
+import java.util.Optional;
 import org.apache.beam.runners.direct.DirectOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Runs job files on the DirectRunner. */
 public final class DirectSupport implements RunnerSupport {
+  private volatile @Nullable PipelineResult job;
+
   @Override
   public String runner() {
     return "DirectRunner";
@@ -38,7 +44,23 @@ public final class DirectSupport implements RunnerSupport {
 
   @Override
   public PipelineResult start(Pipeline pipeline) {
-    return pipeline.run();
+    PipelineResult started = pipeline.run();
+    job = started;
+    return started;
+  }
+
+  /** Cancelling tears each function down, which is when a sink writes the rows that it holds. */
+  @Override
+  public Optional<String> interrupt() {
+    PipelineResult started = job;
+    try {
+      if (started != null) {
+        started.cancel();
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
   }
 
   /**

@@ -100,7 +100,7 @@ final class AppendingWriter implements Destination.Connection {
         idlest.next().channel().close();
         idlest.remove();
       }
-      StoragePath path = folder.file(partition, now, UUID.randomUUID());
+      StoragePath path = folder.file(partition, now, UUID.randomUUID().toString());
       WholeFiles.makeFolder(path.folder());
       file =
           new GrowingFile(

@@ -1,16 +1,16 @@
 package dev.mullion.sink.rolling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mullion.job.RunException;
 import dev.mullion.sink.deliver.Delivery;
+import dev.mullion.storage.StoragePath;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.Coder;
@@ -26,16 +26,15 @@ import org.apache.beam.sdk.state.TimerSpecs;
 import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
-import org.apache.commons.lang3.StringUtils;
 import org.joda.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds rows in state until it is time to roll, and then writes them as whole files. So each row
  * that a checkpoint has passed is in a file or in that checkpoint.
  *
- * <p>A worker that stops writes what it holds, since its job may never be resumed. One that finds
- * rows in restored state writes them before it takes more. A file's name follows from what is held,
- * so after a stop with a savepoint both write the same file and no row is doubled.
+ * <p>A worker that stops writes what it holds, since its job may never be resumed. A file's name
+ * says which rows it has, so those in restored state are written only if no file has them yet.
  */
 final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
   static final Coder<KV<String, byte[]>> BLOCK_CODER =
@@ -45,6 +44,11 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
 
   /** What the heap holds for a block besides its bytes. */
   private static final int BLOCK_OVERHEAD_BYTES = 128;
+
+  /**
+   * How soon after a restore the rows that a former worker held are found, however long the roll.
+   */
+  private static final long LONGEST_TIMER_MILLIS = 10_000;
 
   private static final String BLOCKS = "blocks";
   private static final String LABEL = "label";
@@ -64,13 +68,19 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
 
   /** This worker's copy of what a key's state holds, since state cannot be read at teardown. */
   private static final class Held {
-    final String begun = Instant.now() + " " + UUID.randomUUID();
-    final List<KV<String, byte[]>> blocks = new ArrayList<>();
+    final Instant begun = Instant.now();
+    final UUID id = UUID.randomUUID();
+    final List<KV<String, byte[]>> blocks = Collections.synchronizedList(new ArrayList<>());
     long bytes;
+    long millisLeft;
 
-    /** When the first row came, and then what tells these rows from any others. */
-    String label() {
-      return begun + " " + blocks.size();
+    String label(int blockCount) {
+      return begun + " " + id + " " + blockCount;
+    }
+
+    /** False if the state was restored, or another worker has had the key. */
+    boolean mirrors(@Nullable String label) {
+      return label(blocks.size()).equals(label);
     }
   }
 
@@ -86,7 +96,8 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
 
   @Setup
   public void setUp() {
-    held = new HashMap<>();
+    // The DirectRunner tears a function down from another thread, while it may still be at work.
+    held = new ConcurrentHashMap<>();
     files = new WholeFiles(folder);
   }
 
@@ -97,29 +108,51 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
       @StateId(LABEL) ValueState<String> label,
       @TimerId(ROLL) Timer timer) {
     Held rows = held.get(block.getKey());
-    if (rows == null || !rows.label().equals(label.read())) {
+    if (rows == null || !rows.mirrors(label.read())) {
       roll(block.getKey(), blocks, label);
       rows = new Held();
       held.put(block.getKey(), rows);
-      timer.offset(Duration.millis(folder.roll().toMillis())).withNoOutputTimestamp().setRelative();
+      rows.millisLeft = folder.roll().toMillis();
+      waitOn(rows, timer);
     }
     rows.blocks.add(block.getValue());
     rows.bytes += block.getValue().getValue().length + BLOCK_OVERHEAD_BYTES;
     blocks.add(block.getValue());
-    label.write(rows.label());
+    label.write(rows.label(rows.blocks.size()));
     if (rows.bytes >= MOST_HELD_BYTES) {
       roll(block.getKey(), blocks, label);
     }
   }
 
   @OnTimer(ROLL)
-  public void roll(
+  public void rollIfDue(
       @DoFn.Key Integer key,
       @StateId(BLOCKS) BagState<KV<String, byte[]>> blocks,
-      @StateId(LABEL) ValueState<String> label) {
+      @StateId(LABEL) ValueState<String> label,
+      @TimerId(ROLL) Timer timer) {
+    Held rows = held.get(key);
+    if (rows != null && rows.millisLeft > 0) {
+      waitOn(rows, timer);
+    } else {
+      roll(key, blocks, label);
+    }
+  }
+
+  private static void waitOn(Held rows, Timer timer) {
+    long millis = Math.min(rows.millisLeft, LONGEST_TIMER_MILLIS);
+    rows.millisLeft -= millis;
+    timer.offset(Duration.millis(millis)).withNoOutputTimestamp().setRelative();
+  }
+
+  private void roll(Integer key, BagState<KV<String, byte[]>> blocks, ValueState<String> label) {
     String stored = label.read();
     if (stored != null) {
-      write(stored, blocks.read(), delivery::retry);
+      Held rows = held.get(key);
+      write(
+          stored,
+          blocks.read(),
+          /* restored= */ rows == null || !rows.mirrors(stored),
+          delivery::retry);
       blocks.clear();
       label.clear();
     }
@@ -139,7 +172,10 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
     // A runner stops a worker by interrupting it, which would also close each file that it opens.
     boolean interrupted = Thread.interrupted();
     try {
-      held.values().forEach(rows -> write(rows.label(), rows.blocks, delivery::tryOnce));
+      for (Held rows : held.values()) {
+        List<KV<String, byte[]>> blocks = new ArrayList<>(rows.blocks);
+        write(rows.label(blocks.size()), blocks, /* restored= */ false, delivery::tryOnce);
+      }
     } catch (RunException e) {
       System.err.println(
           e.getMessage() + "; rows that were waiting are only in the job's checkpoints");
@@ -152,17 +188,24 @@ final class RollFilesFn extends DoFn<KV<Integer, KV<String, byte[]>>, Void> {
   }
 
   private void write(
-      String label, Iterable<KV<String, byte[]>> blocks, Consumer<Delivery.Task> runner) {
+      String label,
+      Iterable<KV<String, byte[]>> blocks,
+      boolean restored,
+      Consumer<Delivery.Task> runner) {
     Map<String, List<byte[]>> partitions = new LinkedHashMap<>();
     blocks.forEach(
         block ->
             partitions
                 .computeIfAbsent(block.getKey(), absent -> new ArrayList<>())
                 .add(block.getValue()));
-    Instant begun = Instant.parse(StringUtils.substringBefore(label, " "));
-    UUID id = UUID.nameUUIDFromBytes(label.getBytes(UTF_8));
+    String[] parts = label.split(" ", -1);
     partitions.forEach(
-        (partition, rows) ->
-            runner.accept(() -> files.write(folder.file(partition, begun, id), rows)));
+        (partition, rows) -> {
+          StoragePath file =
+              folder.file(partition, Instant.parse(parts[0]), parts[1] + "-" + parts[2]);
+          if (!restored || !WholeFiles.isCovered(file)) {
+            runner.accept(() -> files.write(file, rows));
+          }
+        });
   }
 }

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.UUID;
 
 /**
  * Where and how a live sink writes.
@@ -24,7 +23,7 @@ record RollingFolder(
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'").withZone(ZoneOffset.UTC);
 
-  StoragePath file(String partition, Instant begun, UUID id) {
+  StoragePath file(String partition, Instant begun, String id) {
     return path.resolve(
         "%spart-%s-%s.%s".formatted(partition, STAMP.format(begun), id, format.extension()));
   }

@@ -25,7 +25,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,8 +80,40 @@ final class WholeFiles {
     }
   }
 
+  /**
+   * Whether there is a file with all the rows that {@code file} would have. A name ends in the
+   * number of blocks that were held, and blocks are only ever added.
+   */
+  static boolean isCovered(StoragePath file) {
+    String stem = StringUtils.substringBeforeLast(file.fileName(), "-") + "-";
+    int blocks = blocksIn(file.fileName());
+    try {
+      List<String> names;
+      if (file.isObject()) {
+        names =
+            ObjectStorage.list(file.folder().resolve(stem)).stream()
+                .map(object -> object.path().fileName())
+                .toList();
+      } else {
+        try (Stream<Path> all = Files.list(file.folder().toPath())) {
+          names = all.map(path -> String.valueOf(path.getFileName())).toList();
+        }
+      }
+      return names.stream().anyMatch(name -> name.startsWith(stem) && blocksIn(name) >= blocks);
+    } catch (IOException e) {
+      // Writing the rows again is safe, and needs no right to list.
+      return false;
+    }
+  }
+
+  private static int blocksIn(String name) {
+    return NumberUtils.toInt(
+        StringUtils.substringAfterLast(FilenameUtils.removeExtension(name), "-"));
+  }
+
   /** Writes the rows of these {@link RowBlock}s. */
-  void write(StoragePath target, List<byte[]> blocks) throws IOException, DeliveryException {
+  synchronized void write(StoragePath target, List<byte[]> blocks)
+      throws IOException, DeliveryException {
     if (!target.isObject()) {
       makeFolder(target.folder());
     }

@@ -7,7 +7,9 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.hasSize;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
+import static org.junit.Assert.assertTrue;
 
 import dev.mullion.fixtures.SinkDriver;
 import dev.mullion.job.JobException;
@@ -18,6 +20,7 @@ import dev.mullion.sink.Result;
 import dev.mullion.sink.Sink;
 import dev.mullion.sink.deliver.Destination;
 import dev.mullion.sink.deliver.RefusedRowsException;
+import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.Event;
 import java.io.File;
 import java.io.IOException;
@@ -93,6 +96,18 @@ public class RollingSinkTest {
     assertThat(contents(new File(folder.getRoot(), "p=0")), hasSize(2));
     assertThat(
         contents(new File(folder.getRoot(), "p=2")), containsInAnyOrder(containsString("2.0")));
+  }
+
+  @Test
+  public void restoredRowsAreWrittenUnlessAFileHasThemAll() throws Exception {
+    StoragePath out = StoragePath.of(folder.getRoot().toPath());
+    folder.newFile("part-T-abc-10.parquet");
+
+    assertTrue(WholeFiles.isCovered(out.resolve("part-T-abc-9.parquet")));
+    assertTrue(WholeFiles.isCovered(out.resolve("part-T-abc-10.parquet")));
+    assertFalse(WholeFiles.isCovered(out.resolve("part-T-abc-11.parquet")));
+    assertFalse(WholeFiles.isCovered(out.resolve("part-T-abd-9.parquet")));
+    assertFalse(WholeFiles.isCovered(out.resolve("day=1/part-T-abc-9.parquet")));
   }
 
   @Test
