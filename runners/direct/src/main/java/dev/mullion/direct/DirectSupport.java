@@ -1,6 +1,5 @@
 package dev.mullion.direct;
 
-
 import dev.mullion.job.RunException;
 import dev.mullion.run.JobProfile;
 import dev.mullion.run.RunnerSupport;
