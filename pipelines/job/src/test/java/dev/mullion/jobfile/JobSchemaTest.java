@@ -42,6 +42,8 @@ public class JobSchemaTest {
               "source",
               source("file: a, ?: 1"),
               source("kafka: {}, ?: 1"),
+              source("kafka: {}, format: avro, ?: 1"),
+              source("kafka: {}, format: protobuf, ?: 1"),
               source("socket: {}, ?: 1"),
               source("generate: {}, ?: 1")),
           place("source/kafka", source("kafka: {?: 1}")),
@@ -52,6 +54,10 @@ public class JobSchemaTest {
           place("source/socket", source("socket: {?: 1}")),
           place("source/generate", source("generate: {?: 1}")),
           place("source/time", source("file: a.csv, time: {?: 1}")),
+          place(
+              "registry",
+              source(
+                  "kafka: {brokers: b:9092, topic: t}, time: ts, lag: 1s, format: avro, registry: {?: 1}")),
           place("table", FILE + "tables: {t: {?: 1}}"),
           place("step", step("?: 1")),
           place("step/window", step("window: {?: 1}")),
@@ -72,6 +78,7 @@ public class JobSchemaTest {
               sink("file: a.csv, ?: 1"),
               LIVE + "sinks: [{file: a.csv, ?: 1}]",
               sink("kafka: {}, ?: 1"),
+              sink("kafka: {}, format: avro, ?: 1"),
               sink("http: {}, ?: 1"),
               sink("jdbc: {}, ?: 1")),
           place("sink/kafka", sink("kafka: {?: 1}")),
