@@ -25,7 +25,10 @@ public class FieldTypesTest {
     refused("window_end is a time", WINDOW, "b: {from: w, where: window_end > 5}");
     refused("h is a number", WINDOW, "b: {from: w, set: {d: day(h)}}");
     refused("s is text", WINDOW, "b: {from: w, running: {ttl: 1d}, compute: {z: sum(s)}}");
-    refused("t is a time", WINDOW, "b: {from: w, top: {n: 1, by: t}}");
+    refused(
+        "t is a time",
+        WINDOW,
+        "b: {from: w, window: {type: session, gap: {seconds: t}}, compute: {z: count(*)}}");
     refused("n is a number", WINDOW, "b: {from: w, explode: {i: n}}");
     refused("event_time is a time", WINDOW, "b: {from: w, set: {z: event_time * 2}}");
   }

@@ -127,7 +127,8 @@ public class JobSchemaTest {
                 .addAll(List.of(message.replaceFirst(".*use one of: ", "").split(", ")));
           }
         });
-    // A history knows these keys of a file source, and refuses each with a reason of its own.
+    // These keys are known there only so that each is refused with a reason of its own.
+    taken.get("sink").remove("schema");
     taken.get("source/history").removeAll(Set.of("fields", "lag", "max_jump", "replay"));
     assertThat(described, is(taken));
   }
