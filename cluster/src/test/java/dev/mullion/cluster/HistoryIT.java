@@ -75,13 +75,14 @@ public class HistoryIT {
   public void aFiniteRunCountsEachSidesOthersAndATrimmedTopicIsRefused() throws Exception {
     Topic sliding = prepare("overlap", ", until: end");
     Order.send(ORDERS.subList(20_000, 40_000), "overlap", 2);
-    assertThat(job.run().succeed(), containsString("40,000 used + 10,000 filtered"));
+    String summary = job.run().succeed();
     Rows.requireSame("sliding", new Oracle(ORDERS).sliding().rows(), sliding.rows(Oracle.WINDOW));
 
     Servers.broker().trim("overlap", 0, 5_000);
     Child refused = job.run();
     assertThat(refused.exitStatus(), is(2));
     assertThat(refused.output(), containsString("further back than the topic reaches"));
+    assertThat(summary, containsString("40,000 used + 10,000 filtered"));
   }
 
   /** The files hold the first 30,000 orders, shuffled. */
