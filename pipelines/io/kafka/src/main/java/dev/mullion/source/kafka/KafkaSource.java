@@ -58,7 +58,7 @@ public final class KafkaSource implements StreamSource {
   private final @Nullable String group;
 
   /** In the order that a checkpoint has given them, once the source has started. */
-  private Topics topics;
+  private TopicList topics;
 
   /** What {@link #start} has fixed. */
   private @Nullable TopicInput started;
@@ -82,8 +82,8 @@ public final class KafkaSource implements StreamSource {
             .toList());
     kafka.only("brokers", "topic", "start", "until", "group", "properties");
     this.context = context;
-    topics = new Topics(KafkaTopic.listOf(kafka, ConsumerConfig.configDef(), RESERVED));
-    if (topics.list().size() > Topics.MOST) {
+    topics = new TopicList(KafkaTopic.listOf(kafka, ConsumerConfig.configDef(), RESERVED));
+    if (topics.list().size() > TopicList.MOST) {
       throw kafka
           .require("topic")
           .error(

@@ -38,7 +38,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks about the partitions, offsets and records of {@link Topics}. For one thread, which may be
+ * Asks about the partitions, offsets and records of {@link TopicList}. For one thread, which may be
  * interrupted.
  */
 final class Offsets implements AutoCloseable {
@@ -55,7 +55,7 @@ final class Offsets implements AutoCloseable {
   /** A partition's offsets from {@code from} to before {@code to}. */
   record Range(long from, long to) {}
 
-  private final Topics topics;
+  private final TopicList topics;
   private final int patienceMillis;
   private final IsolationLevel isolation;
   private final Admin admin;
@@ -64,7 +64,7 @@ final class Offsets implements AutoCloseable {
   private List<Integer> partitions = List.of();
 
   /** Waits up to {@code patience} for each answer, and commits as {@code group}. */
-  Offsets(Topics topics, @Nullable String group, Duration patience) {
+  Offsets(TopicList topics, @Nullable String group, Duration patience) {
     Map<String, Object> defaults = new HashMap<>(CONSUMER_DEFAULTS);
     defaults.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, patience.toMillis() + "");
     // A fetch that waits for records would hold up the next one on its connection.

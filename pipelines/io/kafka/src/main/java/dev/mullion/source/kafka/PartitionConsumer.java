@@ -55,7 +55,7 @@ final class PartitionConsumer implements AutoCloseable {
   private final Consumer<byte[], byte[]> consumer;
   private boolean trickles;
 
-  PartitionConsumer(Topics topics, Map<Integer, Long> offsets) {
+  PartitionConsumer(TopicList topics, Map<Integer, Long> offsets) {
     Map<String, Object> defaults = new HashMap<>(Offsets.CONSUMER_DEFAULTS);
     defaults.putAll(TUNING);
     consumer =

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How far one reader has come. Savepoints hold it as JSON, by these names, and older ones lack what
  * may be null.
  *
- * @param topic the first of the {@link Topics}, which number the partitions
+ * @param topic the first of the {@link TopicList}, which number the partitions
  * @param others the rest of them
  * @param fields those that the job names and a record is known to have had
  */
@@ -33,7 +33,7 @@ record SavedOffsets(
   private static final ObjectMapper JSON = new ObjectMapper();
 
   static SavedOffsets of(
-      Topics topics,
+      TopicList topics,
       List<TopicIdentity> identities,
       long watermark,
       Map<Integer, Partition.Saved> partitions,
@@ -72,7 +72,7 @@ record SavedOffsets(
 
   /** Why the source called {@code source} cannot go on from here in {@code now}, with the fix. */
   Optional<String> refusal(
-      String source, Topics now, List<TopicIdentity> found, Map<Integer, Long> ends) {
+      String source, TopicList now, List<TopicIdentity> found, Map<Integer, Long> ends) {
     List<Topic> read = topics();
     for (int i = 0; i < read.size(); i++) {
       String name = read.get(i).name();
@@ -110,10 +110,10 @@ record SavedOffsets(
   /** Without an id, a topic is known to be another only if it is smaller than the one read. */
   private Optional<String> shortfall(int index, Map<Integer, Long> ends) {
     for (Map.Entry<Integer, Long> read : offsets().entrySet()) {
-      if (Topics.topicOf(read.getKey()) != index) {
+      if (TopicList.topicOf(read.getKey()) != index) {
         continue;
       }
-      int partition = Topics.partitionOf(read.getKey());
+      int partition = TopicList.partitionOf(read.getKey());
       Long end = ends.get(read.getKey());
       if (end == null) {
         return Optional.of("no longer has a partition " + partition);

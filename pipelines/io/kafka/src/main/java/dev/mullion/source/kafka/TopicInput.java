@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that a worker needs to read a topic. Split i of n reads each partition whose {@linkplain
- * Topics#rankOf rank} is i modulo n, so a partition that is added later has its reader too.
+ * TopicList#rankOf rank} is i modulo n, so a partition that is added later has its reader too.
  *
  * @param identities the topics' at launch
  * @param beginnings the earliest offset of each partition that the topic had at launch
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TopicInput(
     SourceContext context,
-    Topics topics,
+    TopicList topics,
     List<TopicIdentity> identities,
     Decoding decoding,
     TopicWatermark.Rules rules,
@@ -40,7 +40,7 @@ record TopicInput(
           + " auto.offset.reset: earliest under properties";
 
   /** Has no cause, since a client's message may hold a secret and runners log causes. */
-  static RunException failure(Topics topics, SourceContext context, Exception cause) {
+  static RunException failure(TopicList topics, SourceContext context, Exception cause) {
     String problem = Causes.explain(cause);
     if (ExceptionUtils.indexOfType(cause, TimeoutException.class) >= 0) {
       problem = "no broker answers; check brokers, and any TLS or SASL settings under properties";
@@ -53,11 +53,11 @@ record TopicInput(
   @Override
   public int splits(int wanted) {
     return Math.min(
-        wanted, 1 + beginnings.keySet().stream().mapToInt(Topics::rankOf).max().orElse(0));
+        wanted, 1 + beginnings.keySet().stream().mapToInt(TopicList::rankOf).max().orElse(0));
   }
 
   @Override
   public SplitReader open(int split, int splits, @Nullable String saved) {
-    return new TopicReader(this, partition -> Topics.rankOf(partition) % splits == split, saved);
+    return new TopicReader(this, partition -> TopicList.rankOf(partition) % splits == split, saved);
   }
 }

@@ -52,14 +52,14 @@ final class TopicLaunch implements AutoCloseable {
   final Map<Integer, Long> ends;
 
   private final SourceContext context;
-  private final Topics topics;
+  private final TopicList topics;
   private final Decoding decoding;
   private final Disorder disorder;
   private final Offsets offsets;
   private final RegistryWait registry;
   private final long now = System.currentTimeMillis();
 
-  TopicLaunch(SourceContext context, Topics topics, Decoding decoding, Disorder disorder) {
+  TopicLaunch(SourceContext context, TopicList topics, Decoding decoding, Disorder disorder) {
     this.context = context;
     this.topics = topics;
     this.decoding = decoding;

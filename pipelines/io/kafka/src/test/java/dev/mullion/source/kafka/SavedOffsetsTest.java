@@ -63,7 +63,7 @@ public class SavedOffsetsTest {
   @Test
   public void topicsMayBeAddedAndReorderedButNotRemoved() {
     TopicIdentity second = new TopicIdentity("east", "id2");
-    Topics both = topics("refunds", "orders").orderedAs(List.of("orders"));
+    TopicList both = topics("refunds", "orders").orderedAs(List.of("orders"));
     List<TopicIdentity> found = List.of(ORIGINAL, second);
     assertThat(both.number("orders", 1), is(1));
     assertThat(both.origins().describe(both.number("refunds", 1), 7), is("refunds/1@7"));
@@ -83,8 +83,8 @@ public class SavedOffsetsTest {
     return saved.refusal("events", topics(name), List.of(found), ends).orElse("");
   }
 
-  private static Topics topics(String... names) {
-    return new Topics(
+  private static TopicList topics(String... names) {
+    return new TopicList(
         Stream.of(names)
             .map(name -> new KafkaTopic(new Secret("b:9092", "b:9092"), name, Map.of()))
             .toList());

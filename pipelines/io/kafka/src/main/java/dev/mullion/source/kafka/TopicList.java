@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
  * rest of the source can treat them as one topic's. Those of the first keep their own numbers.
  * Savepoints hold the numbers.
  */
-record Topics(List<KafkaTopic> list) implements Serializable {
+record TopicList(List<KafkaTopic> list) implements Serializable {
   static final int MOST = 1_000;
 
   private static final int PARTITION_BITS = 20;
@@ -50,8 +50,8 @@ record Topics(List<KafkaTopic> list) implements Serializable {
   }
 
   /** These topics in the order that an earlier run gave them, followed by the new ones. */
-  Topics orderedAs(List<String> earlier) {
-    return new Topics(
+  TopicList orderedAs(List<String> earlier) {
+    return new TopicList(
         list.stream()
             .sorted(
                 Comparator.comparingInt(
