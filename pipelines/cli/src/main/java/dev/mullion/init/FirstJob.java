@@ -38,6 +38,10 @@ public final class FirstJob {
   public static String of(InitRequest request, Parameters parameters) {
     Map<String, Object> given = typed(request.settings());
     Object givenTime = given.remove("time");
+    if (given.containsKey("lag") || given.containsKey("replay")) {
+      throw new JobException(
+          "init works out lag and replay itself; change them in the job that it prints");
+    }
     Map<String, Object> top = request.s3().isEmpty() ? Map.of() : Map.of("s3", typed(request.s3()));
     SourceTrial bare = new SourceTrial(parameters, top, Map.of(), given, List.of());
     String brokers = request.brokers();
@@ -121,7 +125,7 @@ public final class FirstJob {
               remarkOn(name).ifPresent(remark -> line(job, "    # " + remark));
               line(job, "    " + YamlText.scalar(name) + ": " + YamlText.of(value));
             });
-    if (isTimed && !source.has("lag")) {
+    if (isTimed) {
       addLag(job, lag);
     }
     if (!types.isEmpty() && !source.has("fields")) {

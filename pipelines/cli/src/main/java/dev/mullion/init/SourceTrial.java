@@ -91,7 +91,7 @@ record SourceTrial(
   boolean scan(long limit, Consumer<Event<Row>> events, Consumer<Rejected> rejected) {
     Map<String, Object> settings = settings();
     if (isTopic() && !Map.of("clock", "arrival").equals(settings.get("time"))) {
-      settings.putIfAbsent("lag", "0s");
+      settings.put("lag", "0s");
     }
     Map<String, Object> job = new LinkedHashMap<>(top);
     job.put("sources", Map.of(SOURCE, settings));
@@ -99,7 +99,7 @@ record SourceTrial(
     Demand demand = Demand.ofWholeRows(header);
     source.check(demand);
     try {
-      source.scan(demand, new Counting(limit, events, rejected));
+      source.scan(demand, new UpToLimit(limit, events, rejected));
       return true;
     } catch (CancellationException atLimit) {
       return false;
@@ -107,12 +107,12 @@ record SourceTrial(
   }
 
   /** Stops at the limit even if every record is rejected, as under a wrong guess. */
-  private static final class Counting implements Source.Visitor {
+  private static final class UpToLimit implements Source.Visitor {
     private final Consumer<Event<Row>> events;
     private final Consumer<Rejected> rejected;
     private long left;
 
-    Counting(long limit, Consumer<Event<Row>> events, Consumer<Rejected> rejected) {
+    UpToLimit(long limit, Consumer<Event<Row>> events, Consumer<Rejected> rejected) {
       this.left = limit;
       this.events = events;
       this.rejected = rejected;

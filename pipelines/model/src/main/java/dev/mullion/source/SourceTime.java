@@ -5,7 +5,7 @@ import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
 import dev.mullion.job.Settings;
 import dev.mullion.row.Row;
-import dev.mullion.time.TimeField;
+import dev.mullion.time.TimeFormula;
 import dev.mullion.time.TimeSetting;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,7 +33,7 @@ public final class SourceTime {
     }
   }
 
-  private static TimeField.@Nullable Formula formulaOf(String text, ZoneId zone) {
+  private static @Nullable TimeFormula formulaOf(String text, ZoneId zone) {
     if (text.matches("[\\p{L}\\p{N}_.]+")) {
       return null;
     }
@@ -51,7 +51,7 @@ public final class SourceTime {
   }
 
   /** It travels as text, since checkpoints may hold it and a compiled tree is made of lambdas. */
-  private static final class ExpressionFormula implements TimeField.Formula {
+  private static final class ExpressionFormula implements TimeFormula {
     private static final long serialVersionUID = 1;
 
     private final String text;

@@ -9,7 +9,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** {@code time: [date, clock]}: the fields' text, with a space between. */
-record JoinedFields(List<Field> parts, ZoneId zone) implements TimeField.Formula {
+record JoinedFields(List<Field> parts, ZoneId zone) implements TimeFormula {
   @Override
   public List<String> fields() {
     return parts.stream().map(Field::name).toList();

@@ -18,16 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param formula gives the time of a row that has no such field, whose name is then the formula's
  *     text
  */
-public record TimeField(Field field, TimeReader reader, @Nullable Formula formula)
+public record TimeField(Field field, TimeReader reader, @Nullable TimeFormula formula)
     implements Serializable {
-  /** Makes a time, or its spelling, of other fields. Threads may share one. */
-  public interface Formula extends Serializable {
-    List<String> fields();
-
-    /** Null if the row lacks a part. It may throw {@link BadValueException}. */
-    @Nullable Object evaluate(Row row);
-  }
-
   public TimeField(Field field, TimeReader reader) {
     this(field, reader, null);
   }

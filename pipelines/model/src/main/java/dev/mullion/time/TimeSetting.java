@@ -27,7 +27,7 @@ public record TimeSetting(Clock clock, @Nullable TimeField field, ZoneId zone)
   /** Compiles expressions, whose package depends on this one. */
   public interface FormulaCompiler {
     /** Null if the text can only be a field's name. */
-    TimeField.@Nullable Formula compile(String text, ZoneId zone);
+    @Nullable TimeFormula compile(String text, ZoneId zone);
   }
 
   /** Reads the {@code time} of a source whose time is never an expression. */

@@ -14,7 +14,7 @@ import java.util.Iterator;
  */
 final class CsvCells {
   /** Takes each cell of a row, without its quotes. */
-  interface Receiver {
+  interface CharReceiver {
     void cell(int column, char[] chars, int start, int length, boolean quoted);
   }
 
@@ -23,7 +23,7 @@ final class CsvCells {
   private final OneRow feed = new OneRow();
   private final Iterator<Integer> rows;
 
-  CsvCells(CsvFramer framer, Receiver receiver) {
+  CsvCells(CsvFramer framer, CharReceiver receiver) {
     this.framer = framer;
     this.handler = new Handler(receiver);
     this.rows = parser().build(handler, feed).iterator();
@@ -78,9 +78,9 @@ final class CsvCells {
   }
 
   private static final class Handler extends AbstractBaseCsvCallbackHandler<Integer> {
-    private final Receiver receiver;
+    private final CharReceiver receiver;
 
-    Handler(Receiver receiver) {
+    Handler(CharReceiver receiver) {
       this.receiver = receiver;
     }
 

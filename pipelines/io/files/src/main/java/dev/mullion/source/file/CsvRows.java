@@ -26,7 +26,7 @@ final class CsvRows implements RecordParser {
 
   private final CsvCells cells;
   private final CsvFramer framer;
-  private final CsvScanner.Receiver scanned = this::take;
+  private final CsvScanner.ByteReceiver scanned = this::take;
   private final DecimalMark decimalMark;
   private final Set<String> nullMarks;
   private final byte[][] nullMarkBytes;

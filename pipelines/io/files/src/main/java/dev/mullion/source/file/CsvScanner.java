@@ -11,14 +11,14 @@ final class CsvScanner {
   static final int UNSURE = -1;
 
   /** Takes each cell of a row, without its quotes. */
-  interface Receiver {
+  interface ByteReceiver {
     void cell(int column, byte[] bytes, int start, int length, boolean quoted);
   }
 
   private CsvScanner() {}
 
   /** Returns how many cells the row has or, perhaps after giving some of them, {@link #UNSURE}. */
-  static int split(byte[] bytes, int start, int length, char separator, Receiver receiver) {
+  static int split(byte[] bytes, int start, int length, char separator, ByteReceiver receiver) {
     int end = start + length;
     int column = 0;
     for (int at = start; ; at++) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileDayOrder implements DayOrder.Settler {
   /** What has been found of each file, so that its many pieces need not each search it. */
-  static final class Found implements Serializable {
+  static final class ByFile implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final transient Map<Integer, Optional<DayOrder>> byPart = new ConcurrentHashMap<>();
@@ -25,7 +25,7 @@ final class FileDayOrder implements DayOrder.Settler {
     }
 
     private Object readResolve() {
-      return new Found();
+      return new ByFile();
     }
   }
 

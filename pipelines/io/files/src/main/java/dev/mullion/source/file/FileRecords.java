@@ -34,7 +34,7 @@ record FileRecords(
     FileDialect syntax,
     Demand demand,
     DeclaredFields declared,
-    FileDayOrder.Found dayOrders)
+    FileDayOrder.ByFile dayOrders)
     implements Sequence {
   static FileRecords of(
       List<TextFile> files, FileDialect syntax, Demand demand, DeclaredFields declared) {
@@ -51,7 +51,7 @@ record FileRecords(
         syntax,
         demand,
         declared,
-        new FileDayOrder.Found());
+        new FileDayOrder.ByFile());
   }
 
   TextFile file(int part) {
