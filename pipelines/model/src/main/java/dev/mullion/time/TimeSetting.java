@@ -30,11 +30,6 @@ public record TimeSetting(Clock clock, @Nullable TimeField field, ZoneId zone)
     @Nullable TimeFormula compile(String text, ZoneId zone);
   }
 
-  /** Reads the {@code time} of a source whose time is never an expression. */
-  public static TimeSetting read(Settings source, ZoneId jobZone) {
-    return read(source, jobZone, (text, zone) -> null);
-  }
-
   /** Reads the {@code time} of a source's settings. */
   public static TimeSetting read(Settings source, ZoneId jobZone, FormulaCompiler compiler) {
     Setting time =

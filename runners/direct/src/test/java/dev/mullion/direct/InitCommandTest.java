@@ -79,6 +79,20 @@ public class InitCommandTest {
   }
 
   @Test
+  public void itReadsBinaryFormatsUnderAnyName() throws IOException {
+    String csv = write("in.csv", "ts,amount\n2024-05-06 09:00,1.5\n2024-05-06 09:01,2\n");
+    for (String format : List.of("parquet", "avro")) {
+      Path data = files.getRoot().toPath().resolve("as-" + format);
+      run(
+          "{sources: {e: {file: '%s', time: ts, fields: {amount: decimal}}}, sinks: [{from: e, file: '%s', format: %s}]}"
+              .formatted(csv, data, format));
+      String job = init(data.toString());
+      assertHas(job, "format: " + format, "time: ts", "sum(amount)");
+      assertCounts(2, job);
+    }
+  }
+
+  @Test
   public void namesFromTheDataStayText() throws IOException {
     for (String name :
         List.of("${env:HOME}", "a\\\") + (\\\"b", "x'\\nsinks: [#\\u001b\\u2028", "null")) {
