@@ -32,11 +32,11 @@ public record StoragePath(String spec) implements Serializable {
   }
 
   /**
-   * The path on the disk. For an object it is a stand-in under {@code /s3:}, which serves only to
-   * tell whether two places overlap.
+   * The path on the disk. For an object it is a stand-in, which serves only to tell whether two
+   * places overlap.
    */
   public Path toPath() {
-    return Path.of(isObject() ? "/" + this : spec);
+    return Path.of(toString());
   }
 
   /** An object's store. */

@@ -11,6 +11,8 @@ import static org.junit.Assert.assertThrows;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.mullion.source.file.FileVersion;
+import dev.mullion.source.file.InputFile;
 import dev.mullion.storage.ObjectStorage;
 import dev.mullion.storage.S3Store;
 import dev.mullion.storage.StoragePath;
@@ -96,6 +98,19 @@ public class S3FileSystemTest {
       assertEquals(content[10] & 0xff, in.read());
       tag = "second";
       assertThrows(NoSuchFileException.class, in::readAllBytes);
+    }
+  }
+
+  @Test
+  public void anInputThatIsReplacedFailsItsReaderAtAnyPoint() throws IOException {
+    for (int readBefore : List.of(1, content.length - 1)) {
+      InputFile input = InputFile.of(ObjectStorage.find(object).orElseThrow());
+      try (InputStream in = input.openBytes(false)) {
+        assertEquals(readBefore, in.readNBytes(readBefore).length);
+        tag = "after-" + readBefore;
+        assertThrows(FileVersion.ChangedException.class, in::readAllBytes);
+      }
+      assertThrows(FileVersion.ChangedException.class, input::openChannel);
     }
   }
 

@@ -3,7 +3,9 @@ package dev.mullion.sink.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.format.RowEncoding;
+import dev.mullion.job.Causes;
 import dev.mullion.job.JobException;
+import dev.mullion.job.RunException;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.sink.Feed;
@@ -22,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -147,7 +150,11 @@ public final class FileSink implements Sink {
   }
 
   @Override
-  public void prepare(Feed feed) throws IOException {
+  public void prepare(Feed feed) {
+    writing(() -> prepareFolder(feed));
+  }
+
+  private void prepareFolder(Feed feed) throws IOException {
     StagedFiles files = new StagedFiles(folder.prepare(), names);
     // Sorting also brings a partition's rows together, so that its files alone are open.
     boolean sorted = names.shards() == null || names.isPartitioned();
@@ -169,7 +176,11 @@ public final class FileSink implements Sink {
   }
 
   @Override
-  public void finish() throws IOException {
+  public void finish() {
+    writing(this::assemble);
+  }
+
+  private void assemble() throws IOException {
     Prepared run = requireNonNull(prepared);
     if (format.lines() != null) {
       try (TextAssembly text = new TextAssembly(run.files(), format.lines(), gzip)) {
@@ -185,8 +196,16 @@ public final class FileSink implements Sink {
 
   @Override
   public void commit() throws IOException {
-    folder.publish(requireNonNull(prepared).files().byName());
+    writing(() -> folder.publish(requireNonNull(prepared).files().byName()));
     folder.close();
+  }
+
+  private void writing(IORunnable work) {
+    try {
+      work.run();
+    } catch (IOException e) {
+      throw new RunException("cannot write " + describe() + ": " + Causes.explain(e), e);
+    }
   }
 
   @Override

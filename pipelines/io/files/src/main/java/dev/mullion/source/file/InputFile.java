@@ -45,7 +45,7 @@ public record InputFile(
         version);
   }
 
-  static InputFile of(StoredObject object) {
+  public static InputFile of(StoredObject object) {
     return new InputFile(
         object.path().spec(),
         object.path().toString(),

@@ -24,12 +24,6 @@ import dev.mullion.sink.deliver.Destination;
 import dev.mullion.sink.deliver.ShortIds;
 import dev.mullion.transforms.event.Event;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +31,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 public class JdbcSinkTest {
   private static final Feed SINGLE = feed(Feed.Panes.SINGLE, false);
@@ -45,7 +38,7 @@ public class JdbcSinkTest {
   private static final Feed SESSIONS = feed(Feed.Panes.ACCUMULATING, true);
   private static final String IDS = "SELECT result_id || '=' || n FROM t ORDER BY 1";
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final SqliteFile database = new SqliteFile();
 
   @Test
   public void withinARunAnOlderRevisionNeverWins() throws Exception {
@@ -53,7 +46,7 @@ public class JdbcSinkTest {
     run(run, PANES, List.of(result(0, 10, 9, PUT), result(0, 10, 3, PUT), result(10, 20, 9, PUT)));
     run(run, PANES, List.of(result(0, 10, 5, PUT), result(10, 20, 5, DROP)));
 
-    assertThat(query(IDS), contains("0-10=9", "10-20=9"));
+    assertThat(database.query(IDS), contains("0-10=9", "10-20=9"));
   }
 
   @Test
@@ -61,7 +54,7 @@ public class JdbcSinkTest {
     run(sink(), PANES, List.of(result(0, 10, 9, PUT), result(10, 20, 9, PUT)));
     run(sink(), PANES, List.of(result(0, 10, 5, PUT), result(10, 20, 5, DROP)));
 
-    assertThat(query(IDS), contains("0-10=5"));
+    assertThat(database.query(IDS), contains("0-10=5"));
   }
 
   @Test
@@ -77,10 +70,10 @@ public class JdbcSinkTest {
             partial(result(10, 30, 20, PUT)),
             partial(result(45, 70, 20, PUT)),
             partial(result(0, 5, 20, DROP))));
-    assertThat(query(IDS), contains("0-30=9", "40-50=9", "45-70=20"));
+    assertThat(database.query(IDS), contains("0-30=9", "40-50=9", "45-70=20"));
 
     run(sink(), SESSIONS, List.of(result(40, 70, 2, PUT)));
-    assertThat(query(IDS), contains("0-30=9", "40-70=2"));
+    assertThat(database.query(IDS), contains("0-30=9", "40-70=2"));
   }
 
   @Test
@@ -89,14 +82,14 @@ public class JdbcSinkTest {
     run(sink(), SINGLE, List.of(result(1, Row.of(layout, "whole", true, true))));
     run(sink(), SINGLE, List.of(partial(result(1, Row.of(layout, "part", false, true)))));
 
-    assertThat(query("SELECT n || ' ' || partial FROM t"), contains("whole 1"));
+    assertThat(database.query("SELECT n || ' ' || partial FROM t"), contains("whole 1"));
   }
 
   /** Whole and partial rows, retractions and drops, in any order and over many runs. */
   @Test
   public void theTableAgreesWithANaiveOne() throws Exception {
     record Stored(int run, Result result) {}
-    execute("CREATE TABLE t (result_id text PRIMARY KEY, partial)");
+    database.execute("CREATE TABLE t (result_id text PRIMARY KEY, partial)");
     Random random = new Random(1);
     Map<String, Stored> expected = new TreeMap<>();
     for (int run = 0; run < 20; run++) {
@@ -122,7 +115,8 @@ public class JdbcSinkTest {
           expected.values().removeIf(stored -> stored.result().change() != PUT);
         }
         assertThat(
-            query("SELECT result_id || ' ' || revision || ' ' || quote(partial) FROM t ORDER BY 1"),
+            database.query(
+                "SELECT result_id || ' ' || revision || ' ' || quote(partial) FROM t ORDER BY 1"),
             is(
                 expected.entrySet().stream()
                     .map(
@@ -141,12 +135,13 @@ public class JdbcSinkTest {
   @Test
   public void aRenamedTableOfSessionsLeavesItsNameFree() throws Exception {
     run(sink(), SESSIONS, List.of(result(0, 10, 1, PUT)));
-    execute("ALTER TABLE t RENAME TO last_year");
+    database.execute("ALTER TABLE t RENAME TO last_year");
     run(sink(), SESSIONS, List.of(result(20, 30, 1, PUT)));
 
-    assertThat(query(IDS), contains("20-30=1"));
+    assertThat(database.query(IDS), contains("20-30=1"));
     assertThat(
-        query("SELECT tbl_name FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%' ORDER BY 1"),
+        database.query(
+            "SELECT tbl_name FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%' ORDER BY 1"),
         contains("last_year", "t"));
   }
 
@@ -155,7 +150,7 @@ public class JdbcSinkTest {
     run(sink(), PANES, List.of(result(0, 1, 1, PUT), result(1, 2, 1, PUT), result(2, 3, 1, PUT)));
     run(sink(), PANES, List.of(result(0, 1, 2, RETRACT), result(1, 2, 2, DROP)));
 
-    assertThat(query(IDS), contains("2-3=1"));
+    assertThat(database.query(IDS), contains("2-3=1"));
   }
 
   @Test
@@ -169,7 +164,7 @@ public class JdbcSinkTest {
         SESSIONS,
         List.of(result(0, 25, 4, PUT), result(5, 15, 2, RETRACT), result(40, 60, 4, DROP)));
 
-    assertThat(query(IDS), contains("0-25=4", "25-30=1"));
+    assertThat(database.query(IDS), contains("0-25=4", "25-30=1"));
   }
 
   @Test
@@ -178,14 +173,14 @@ public class JdbcSinkTest {
     run(sink(), SINGLE, List.of(result(1, Row.of(layout, "it's", "007", null))));
     run(sink(), SINGLE, List.of(result(2, Row.of(layout, null, "8", new BigDecimal("2.50")))));
 
-    assertThat(query("SELECT \"x\"\"; DROP TABLE t; --\" FROM t"), contains("it's", null));
-    assertThat(query("SELECT code FROM t"), contains("007", "8"));
-    assertThat(query("SELECT result_id FROM t WHERE total > 2"), contains("2-2"));
+    assertThat(database.query("SELECT \"x\"\"; DROP TABLE t; --\" FROM t"), contains("it's", null));
+    assertThat(database.query("SELECT code FROM t"), contains("007", "8"));
+    assertThat(database.query("SELECT result_id FROM t WHERE total > 2"), contains("2-2"));
   }
 
   @Test
   public void aUsersOwnTableIsUsedAsItIsAndARefusalWithNowhereToGoFailsTheJob() throws Exception {
-    execute("CREATE TABLE t (RESULT_ID text PRIMARY KEY, N integer CHECK (N < 5))");
+    database.execute("CREATE TABLE t (RESULT_ID text PRIMARY KEY, N integer CHECK (N < 5))");
     run(sink(), SINGLE, List.of(result(0, 1, 4, PUT)));
     RuntimeException failure =
         assertThrows(
@@ -193,7 +188,7 @@ public class JdbcSinkTest {
             () -> run(sink(), SINGLE, List.of(result(1, 2, 1, PUT), result(2, 3, 5, PUT))));
 
     assertThat(failure.getMessage(), containsString("CHECK constraint failed"));
-    assertThat(query(IDS), contains("0-1=4", "1-2=1"));
+    assertThat(database.query(IDS), contains("0-1=4", "1-2=1"));
   }
 
   @Test
@@ -212,12 +207,9 @@ public class JdbcSinkTest {
     assertThat(refusal.getMessage(), containsString("panes: accumulating"));
   }
 
-  private String url() {
-    return "jdbc:sqlite:" + folder.getRoot() + "/results.db";
-  }
-
   private JdbcSink sink() {
-    return (JdbcSink) SinkDriver.sink(JdbcSink::new, "jdbc: {url: '" + url() + "', table: t}");
+    return (JdbcSink)
+        SinkDriver.sink(JdbcSink::new, "jdbc: {url: '" + database.url() + "', table: t}");
   }
 
   private static Event<Result> partial(Event<Result> event) {
@@ -225,24 +217,5 @@ public class JdbcSinkTest {
     Map<String, Object> fields = new LinkedHashMap<>(whole.row().toMap());
     fields.put(fields.containsKey("partial") ? "result_partial" : "partial", true);
     return event.withValue(new Result(Row.fromMap(fields), whole.revision(), whole.change(), true));
-  }
-
-  private void execute(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url());
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
-  private List<String> query(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url());
-        Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(sql)) {
-      List<String> values = new ArrayList<>();
-      while (rows.next()) {
-        values.add(rows.getString(1));
-      }
-      return values;
-    }
   }
 }

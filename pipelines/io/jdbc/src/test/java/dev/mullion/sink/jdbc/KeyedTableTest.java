@@ -22,11 +22,7 @@ import dev.mullion.time.TimeReader;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +34,6 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Tables with {@code key}, and the types of new columns. */
 public class KeyedTableTest {
@@ -46,7 +41,7 @@ public class KeyedTableTest {
   private static final Feed SINGLE = feed(Feed.Panes.SINGLE, false);
   private static final Feed PANES = feed(Feed.Panes.ACCUMULATING, false);
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final SqliteFile database = new SqliteFile();
 
   @Test
   public void eachKeyEndsWithItsLatestWholeRowInAnyOrderOfArrival() throws Exception {
@@ -66,7 +61,7 @@ public class KeyedTableTest {
         latest.merge(card, results.get(i), BinaryOperator.maxBy(precedence));
       }
       Collections.shuffle(results, random);
-      execute("DROP TABLE IF EXISTS t");
+      database.execute("DROP TABLE IF EXISTS t");
       Destination.Connection table = open(SINGLE, "card");
       for (int from = 0; from < results.size(); from += 5) {
         table.send(results.subList(from, from + 5));
@@ -151,19 +146,19 @@ public class KeyedTableTest {
             .getMessage(),
         containsString("its key card is null"));
 
-    execute("DROP TABLE t");
-    execute("CREATE TABLE t (result_id text PRIMARY KEY, card text)");
+    database.execute("DROP TABLE t");
+    database.execute("CREATE TABLE t (result_id text PRIMARY KEY, card text)");
     assertThat(
         assertThrows(RunException.class, () -> open(SINGLE, "card")).getMessage(),
         containsString("unique on (card)"));
-    assertEquals(List.of("2"), query("SELECT count(*) FROM pragma_table_info('t')"));
+    assertEquals(List.of("2"), database.query("SELECT count(*) FROM pragma_table_info('t')"));
   }
 
   @Test
   public void aSourcesTimeIsATimeInANewColumnAndStaysAsWrittenInAnOldOne() throws Exception {
     Type time = Type.ANY.readBy(TimeReader.ofFormat("dd.MM.yyyy HH:mm", ZoneId.of("Europe/Oslo")));
     Feed feed = SINGLE.withTypes(Map.of("old", time, "ts", time));
-    execute("CREATE TABLE t (card text PRIMARY KEY, old)");
+    database.execute("CREATE TABLE t (card text PRIMARY KEY, old)");
     send(
         feed,
         SinkDriver.result(
@@ -177,7 +172,7 @@ public class KeyedTableTest {
 
     assertEquals(
         List.of("04.03.2024 10:00 2024-03-04T09:00:00Z", "05.03.2024 10:00 2024-03-05T09:00:00Z"),
-        query("SELECT old || ' ' || ts FROM t ORDER BY card"));
+        database.query("SELECT old || ' ' || ts FROM t ORDER BY card"));
   }
 
   private static Feed feed(Feed.Panes panes, boolean sessions) {
@@ -207,36 +202,14 @@ public class KeyedTableTest {
     var sink =
         (JdbcSink)
             SinkDriver.sink(
-                JdbcSink::new, "jdbc: {url: '%s', table: t, key: [%s]}".formatted(url(), key));
+                JdbcSink::new,
+                "jdbc: {url: '%s', table: t, key: [%s]}".formatted(database.url(), key));
     sink.check(feed);
     sink.prepare(feed);
     return sink.destination(feed).open();
   }
 
-  private String url() {
-    return "jdbc:sqlite:" + folder.getRoot() + "/results.db?synchronous=off";
-  }
-
   private List<String> rows() throws SQLException {
-    return query("SELECT card || '=' || coalesce(n, 'null') FROM t ORDER BY card");
-  }
-
-  private void execute(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url());
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
-  private List<String> query(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url());
-        Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(sql)) {
-      List<String> values = new ArrayList<>();
-      while (rows.next()) {
-        values.add(rows.getString(1));
-      }
-      return values;
-    }
+    return database.query("SELECT card || '=' || coalesce(n, 'null') FROM t ORDER BY card");
   }
 }
