@@ -18,7 +18,7 @@ final class DeliverFn extends DoFn<List<Event<Result>>, Rejected> {
   private final Delivery delivery;
   private final Destination destination;
   private final @Nullable Undeliverable undeliverable;
-  private transient @Nullable BatchSender sender;
+  private transient @Nullable ResultBatcher sender;
 
   DeliverFn(Delivery delivery, Destination destination, @Nullable Undeliverable undeliverable) {
     this.delivery = delivery;
@@ -28,7 +28,7 @@ final class DeliverFn extends DoFn<List<Event<Result>>, Rejected> {
 
   @Setup
   public void setUp() {
-    sender = new BatchSender(delivery, destination, undeliverable);
+    sender = new ResultBatcher(delivery, destination, undeliverable);
   }
 
   @ProcessElement

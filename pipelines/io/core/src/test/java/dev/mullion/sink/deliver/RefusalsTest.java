@@ -50,7 +50,7 @@ public class RefusalsTest {
       taken.clear();
       rejected.clear();
 
-      BatchSender sender = sender();
+      ResultBatcher sender = sender();
       for (int from = 0; from < 400; ) {
         int to = Math.min(400, from + random.nextInt(250));
         send(sender, from, to);
@@ -83,7 +83,7 @@ public class RefusalsTest {
   @Test
   public void aLongRunOfBadRowsIsRejectedWhileOthersAreStillTaken() {
     refuses = lines -> lines.stream().anyMatch(line -> line > 0);
-    BatchSender sender = sender();
+    ResultBatcher sender = sender();
     send(sender, 0, 1);
     send(sender, 1, 400);
 
@@ -118,7 +118,7 @@ public class RefusalsTest {
 
   @Test
   public void aDestinationThatStopsTakingRowsFailsTheJob() {
-    BatchSender sender = sender();
+    ResultBatcher sender = sender();
     send(sender, 0, 5);
     refuses = lines -> !lines.isEmpty();
 
@@ -126,7 +126,7 @@ public class RefusalsTest {
     assertThat(rejected, is(empty()));
   }
 
-  private String failure(BatchSender sender, int from, int to) {
+  private String failure(ResultBatcher sender, int from, int to) {
     return assertThrows(RunException.class, () -> send(sender, from, to)).getMessage();
   }
 
@@ -134,7 +134,7 @@ public class RefusalsTest {
     return LongStream.range(0, 400).filter(condition).boxed().toList();
   }
 
-  private void send(BatchSender sender, int from, int to) {
+  private void send(ResultBatcher sender, int from, int to) {
     Result result = Result.of(Row.of(Layout.of("key"), "ann"));
     List<Rejected> rows =
         new ArrayList<>(
@@ -146,7 +146,7 @@ public class RefusalsTest {
     rows.forEach(row -> rejected.add(Long.valueOf(row.origin())));
   }
 
-  private BatchSender sender(String... key) {
+  private ResultBatcher sender(String... key) {
     Feed feed =
         new Feed(
             "step",
@@ -156,7 +156,7 @@ public class RefusalsTest {
             Feed.Panes.SINGLE,
             false,
             LINES.idsOf("step"));
-    return new BatchSender(
+    return new ResultBatcher(
         new Delivery(
             "test", 100, Duration.ofMinutes(1), new Parameters(Map.of(), name -> null).redactor()),
         () ->

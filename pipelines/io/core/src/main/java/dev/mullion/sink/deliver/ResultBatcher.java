@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * goes in smaller parts, until the rows at fault stand alone. A part that was taken is not sent
  * again, and each part is retried with the whole patience.
  */
-final class BatchSender implements AutoCloseable {
+final class ResultBatcher implements AutoCloseable {
   /** More than a search for one bad row takes, so that parts do not grow during it. */
   private static final int PARTS_BEFORE_GROWING = 16;
 
@@ -29,7 +29,7 @@ final class BatchSender implements AutoCloseable {
   private int partsUntilGrowing;
 
   /** Without {@code undeliverable}, a refused row fails the job. */
-  BatchSender(Delivery delivery, Destination destination, @Nullable Undeliverable undeliverable) {
+  ResultBatcher(Delivery delivery, Destination destination, @Nullable Undeliverable undeliverable) {
     this.delivery = delivery;
     this.writer = new RetryingWriter(delivery, destination);
     this.undeliverable = undeliverable;

@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.Test;
 
-public class BatchSenderTest {
+public class ResultBatcherTest {
   private final List<String> calls = new ArrayList<>();
 
   @Test
   public void aConnectionSeesEachResultBeforeItsBundleEnds() {
-    BatchSender sender = connectedTo(Integer.MAX_VALUE);
+    ResultBatcher sender = connectedTo(Integer.MAX_VALUE);
 
     sender.add(results(2));
     sender.add(results(1));
@@ -32,7 +32,7 @@ public class BatchSenderTest {
 
   @Test
   public void afterAFailedPreviewANewConnectionGetsTheWholeBatch() {
-    BatchSender sender = connectedTo(2);
+    ResultBatcher sender = connectedTo(2);
 
     sender.add(results(2));
     sender.add(results(1));
@@ -42,10 +42,10 @@ public class BatchSenderTest {
     assertThat(calls, contains("preview 2", "close", "open", "send 4"));
   }
 
-  private BatchSender connectedTo(int longestPreview) {
+  private ResultBatcher connectedTo(int longestPreview) {
     Parameters parameters = new Parameters(Map.of(), name -> null);
-    BatchSender sender =
-        new BatchSender(
+    ResultBatcher sender =
+        new ResultBatcher(
             new Delivery("test", 100, Duration.ofMinutes(1), parameters.redactor()),
             () -> new Recording(longestPreview),
             null);
