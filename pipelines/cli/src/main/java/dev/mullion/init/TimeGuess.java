@@ -8,6 +8,7 @@ import dev.mullion.time.BadTimeException;
 import dev.mullion.time.DayOrder;
 import dev.mullion.time.TimeReader;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.Year;
 import java.util.ArrayList;
@@ -54,6 +55,8 @@ record TimeGuess(List<String> fields, Map<String, Object> extras, int rank) {
       Pattern.compile("(?i).*(birth|dob|expir|updated|modified|due|last|end).*");
   private static final Pattern CLOCK =
       Pattern.compile("(?i) *\\d\\d?:\\d\\d(:\\d\\d([.,]\\d+)?)?( ?[ap]m|z)? *");
+  private static final Pattern LIKE_A_TIME =
+      Pattern.compile("\\d[-/. ]\\d.{0,12}\\d:\\d\\d|^\\d\\d?([-/.])\\d\\d?\\1\\d\\d$");
   private static final Pattern NO_YEAR =
       Pattern.compile("[A-Z][a-z]{2} +\\d\\d? \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?");
 
@@ -108,12 +111,25 @@ record TimeGuess(List<String> fields, Map<String, Object> extras, int rank) {
     }
     if (most(values, value -> NO_YEAR.matcher(value.toString()).matches())) {
       return Optional.of(
-          new TimeGuess(List.of(name), Map.of("year", Year.now(UTC).getValue()), rank + 2));
+          new TimeGuess(List.of(name), Map.of("year", latestYearOf(values.get(0))), rank + 2));
+    }
+    if (isNamedSo && most(values, value -> LIKE_A_TIME.matcher(value.toString()).find())) {
+      // If nothing better turns up, reading it will say what is unclear about it.
+      return Optional.of(new TimeGuess(List.of(name), Map.of(), rank - 4));
     }
     return FORMATS.stream()
         .filter(format -> isNamedSo && fits(format, values))
         .findFirst()
         .map(format -> new TimeGuess(List.of(name), Map.of("format", format), rank));
+  }
+
+  /** A log is of the past, so last December's lines are not of this year. */
+  private static int latestYearOf(Object yearless) {
+    int year = Year.now(UTC).getValue();
+    long tomorrow = Instant.now().plus(Duration.ofDays(1)).toEpochMilli();
+    return millisOf(ANY, yearless + " " + year).filter(time -> time > tomorrow).isPresent()
+        ? year - 1
+        : year;
   }
 
   private static boolean fits(String format, List<Object> values) {

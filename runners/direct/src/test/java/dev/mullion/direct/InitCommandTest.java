@@ -118,6 +118,7 @@ public class InitCommandTest {
     String path = write("a.csv", "ts\n03/04/2024\n05/04/2024\n");
     assertRefused("--with 'time=", path);
     assertCounts(2, init(path, "--with", "time={field: ts, format: d/M/yyyy}"));
+    assertRefused("names the zone", write("b.csv", "ts\nMon May 06 14:10:00 IST 2024\n"));
     assertRefused("has no records", write("empty.csv", "ts\n"));
     assertRefused("--brokers", "orders");
     assertRefused("save it to a file", "-");
