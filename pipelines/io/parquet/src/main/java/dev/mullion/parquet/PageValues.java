@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Decodes a page's values, each into a long: a number's bits, or the {@link #start} and {@link
  * #length} of its bytes. A page that lies ends in a {@link RuntimeException}.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each page wraps a whole array.
 interface PageValues {
   /** Decodes the next {@code count} values, and returns the array that their bytes are in. */
   byte[] read(long[] into, int count) throws IOException;
