@@ -1,6 +1,7 @@
 package dev.mullion.avro;
 
 import dev.mullion.format.MessageWriting;
+import dev.mullion.format.SchemaInference;
 import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.format.UnreadableException;
 import dev.mullion.registry.Framing;
@@ -55,7 +56,11 @@ final class RegisteringEncoder implements MessageWriting.Encoder {
     while (latest == null || !AvroOutput.holds(latest.schema, row)) {
       Schema wider =
           SchemaWidening.widenRecord(
-              latest == null ? SchemaWidening.first(known) : latest.schema, row);
+              latest == null
+                  ? SchemaWidening.first(
+                      SchemaInference.spelledAs(Row.fromMap(row).layout(), known))
+                  : latest.schema,
+              row);
       if (wider.getFields().size() > MOST_FIELDS) {
         throw refusal(row, "it would have more than 1,000 fields");
       }

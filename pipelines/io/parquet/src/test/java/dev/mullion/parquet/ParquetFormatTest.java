@@ -32,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import org.junit.ClassRule;
 import org.junit.Rule;
 import org.junit.Test;
@@ -222,6 +223,21 @@ public final class ParquetFormatTest {
     assertEquals(
         List.of("9223372036854775808.125000000000000000"),
         DUCK.query("SELECT sum(amount)::TEXT FROM '" + folder.getRoot() + "/*.parquet'"));
+  }
+
+  @Test
+  public void theJobsNamesForFieldsAddNoColumns() throws Exception {
+    Path file = folder.path("out.parquet");
+    Map<String, ValueType> known =
+        new TreeMap<>(Map.of("RATE", ValueType.DOUBLE, "shop.city", ValueType.TEXT));
+    TypedSamples.write(
+        PARQUET,
+        file,
+        SchemaInference.ofWholeOutput(known),
+        List.of(row("{'n':1}"), row("{'rate':2,'shop':{'city':'Oslo'}}")));
+    assertEquals(
+        List.of("rate DOUBLE", "shop STRUCT(city VARCHAR)", "n BIGINT"),
+        DUCK.query("SELECT column_name || ' ' || column_type FROM (DESCRIBE FROM '" + file + "')"));
   }
 
   @Test
