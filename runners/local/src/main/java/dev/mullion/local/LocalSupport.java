@@ -57,6 +57,11 @@ public final class LocalSupport implements RunnerSupport {
   }
 
   @Override
+  public Optional<String> interrupt() {
+    return direct.interrupt();
+  }
+
+  @Override
   public void close() {
     LocalJob started = job;
     if (started != null) {
