@@ -107,7 +107,7 @@ public final class JobRun {
           RunStart.of(plan, resumption instanceof Resumption.From from ? from.saved() : null));
     }
     Pipeline pipeline = Pipeline.create(beam.options());
-    JobPipeline built = new JobPipeline(plan, pipeline);
+    JobPipeline built = new JobPipeline(plan, pipeline, support.shards());
     synchronized (this) {
       if (ended) {
         return null;

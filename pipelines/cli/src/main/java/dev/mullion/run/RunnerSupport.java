@@ -3,6 +3,7 @@ package dev.mullion.run;
 import dev.mullion.plan.JobHistory;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -35,6 +36,11 @@ public interface RunnerSupport {
    */
   default Resumption resume() throws IOException {
     return new Resumption.Anew();
+  }
+
+  /** How many shards suit this runner and job, if not the default. Saved state fixes the number. */
+  default OptionalInt shards() {
+    return OptionalInt.empty();
   }
 
   /**

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 
@@ -36,6 +37,7 @@ import org.apache.beam.sdk.Pipeline;
  */
 public final class JobPipeline {
   private final JobPlan plan;
+  private final OptionalInt shards;
   private final Map<String, Coverage> coverage;
   private final Set<String> readAsPanes;
   private final Map<String, Flow> flows = new HashMap<>();
@@ -45,7 +47,13 @@ public final class JobPipeline {
 
   /** Adds the sources and steps of a checked plan to {@code pipeline}. */
   public JobPipeline(JobPlan plan, Pipeline pipeline) {
+    this(plan, pipeline, OptionalInt.empty());
+  }
+
+  /** The same, with this many shards for each step in place of the library's default. */
+  public JobPipeline(JobPlan plan, Pipeline pipeline, OptionalInt shards) {
     this.plan = plan;
+    this.shards = shards;
     coverage = plan.coverage();
     readAsPanes = plan.stepsReadAsPanes();
     side = new SideStreams(plan, pipeline);
@@ -58,6 +66,10 @@ public final class JobPipeline {
 
   public JobPlan plan() {
     return plan;
+  }
+
+  OptionalInt shards() {
+    return shards;
   }
 
   Origins origins() {

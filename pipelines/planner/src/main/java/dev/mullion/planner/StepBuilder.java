@@ -185,6 +185,9 @@ final class StepBuilder {
     if (step.inProcessingTime() && events.timing().kind() != Timing.Kind.BATCH) {
       named = named.inProcessingTime();
     }
+    if (job.shards().isPresent()) {
+      named = named.withShards(job.shards().getAsInt());
+    }
     BatchResults<Key, V, O> results =
         events.apply(name, named.batched(value -> keyedOf.apply(value).key(), Key.coder()));
 

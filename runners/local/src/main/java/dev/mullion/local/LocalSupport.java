@@ -7,6 +7,7 @@ import dev.mullion.transforms.event.Timing;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
@@ -22,6 +23,12 @@ public final class LocalSupport implements RunnerSupport {
   private static final Set<String> DIRECT_OPTIONS =
       Set.of("targetParallelism", "enforceImmutability", "enforceEncodability", "blockOnRun");
 
+  /**
+   * A batch works on one shard at a time. A small one fits the processor's cache, and its state is
+   * garbage before the collector has to move it.
+   */
+  private static final int BATCH_SHARDS = 512;
+
   private final DirectSupport direct = new DirectSupport();
   private @Nullable JobProfile profile;
   private volatile @Nullable LocalJob job;
@@ -35,6 +42,13 @@ public final class LocalSupport implements RunnerSupport {
   public void tune(PipelineOptions options, JobProfile tuned) {
     profile = tuned;
     options.setRunner(LocalRunner.class);
+  }
+
+  @Override
+  public OptionalInt shards() {
+    return Objects.requireNonNull(profile).kind() == Timing.Kind.BATCH
+        ? OptionalInt.of(BATCH_SHARDS)
+        : OptionalInt.empty();
   }
 
   @Override
