@@ -1,5 +1,5 @@
 SELECT b.auction, b.price, b.bidder, b.ts, b.extra
 FROM bid b JOIN (
-  SELECT MAX(price) AS price, TUMBLE_START(ts, INTERVAL '10' SECOND) AS window_start
-  FROM bid GROUP BY TUMBLE(ts, INTERVAL '10' SECOND)) h
-ON b.price = h.price AND b.ts >= h.window_start AND b.ts < h.window_start + INTERVAL '10' SECOND
+  SELECT MAX(price) AS price, window_start, window_end
+  FROM TABLE(TUMBLE(TABLE bid, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end) h
+ON b.price = h.price AND b.ts >= h.window_start AND b.ts < h.window_end

@@ -7,6 +7,7 @@ import dev.mullion.time.TimeReader;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,7 +138,9 @@ final class Ordering {
   }
 
   private static @Nullable Object numberOrTime(Object value, Operand operand) {
-    if (!(value instanceof String text && Operand.beginsAsIso(text))) {
+    // A time may be written as an object, as MongoDB's $date is.
+    boolean wrappedTime = value instanceof Map && operand.type().isTimeField();
+    if (!wrappedTime && !(value instanceof String text && Operand.beginsAsIso(text))) {
       try {
         return Values.number(value, operand.text());
       } catch (BadValueException notANumber) {

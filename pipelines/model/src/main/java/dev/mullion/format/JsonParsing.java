@@ -49,7 +49,6 @@ final class JsonParsing implements RecordParser {
 
   private final Predicate<String> wanted;
   private final JsonScanner scanner;
-  private final BatchBuilder oneRow = new BatchBuilder();
   private final Map<String, Boolean> verdicts = new HashMap<>();
   private final Map<List<String>, Layout> layouts = new HashMap<>();
   private final List<String> names = new ArrayList<>();
@@ -68,11 +67,6 @@ final class JsonParsing implements RecordParser {
             .map(Layout::fold)
             .collect(toSet());
     return name -> roots.contains(Layout.fold(name));
-  }
-
-  @Override
-  public @Nullable Row scan(byte[] bytes, int start, int length) {
-    return scan(bytes, start, length, oneRow) ? oneRow.row() : null;
   }
 
   @Override

@@ -65,6 +65,7 @@ public final class RecordDecoder {
   private final DeclaredFields declared;
   private final String encodingFix;
   private final RecordChecks checks;
+  private final BatchBuilder oneRow = new BatchBuilder();
 
   /**
    * Makes a decoder for one thread.
@@ -89,10 +90,10 @@ public final class RecordDecoder {
 
   public Outcome decode(byte[] bytes, int start, int length) {
     try {
-      Row row = length > RecordText.MAX_BYTES ? null : parser.scan(bytes, start, length);
-      if (row == null) {
-        row = parser.parse(RecordText.decode(bytes, start, length, encodingFix));
-      }
+      Row row =
+          length <= RecordText.MAX_BYTES && parser.scan(bytes, start, length, oneRow)
+              ? oneRow.row()
+              : parser.parse(RecordText.decode(bytes, start, length, encodingFix));
       return accept(row, time, declared);
     } catch (UnreadableException e) {
       return refused(Reason.UNREADABLE, e, RecordText.raw(bytes, start, length));

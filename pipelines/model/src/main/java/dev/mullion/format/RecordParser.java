@@ -6,7 +6,6 @@ import dev.mullion.row.Row;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a row from the text of one record. A parser belongs to one thread. */
 public interface RecordParser {
@@ -14,11 +13,6 @@ public interface RecordParser {
   Layout TEXT_LAYOUT = Layout.of("line");
 
   Row parse(String record) throws UnreadableException;
-
-  /** What {@link #parse} would give, if that is quick to read from the bytes; otherwise null. */
-  default @Nullable Row scan(byte[] bytes, int start, int length) {
-    return null;
-  }
 
   /**
    * Begins in {@code out} the record that {@link #parse} would give, if that is quick to read from
@@ -49,12 +43,6 @@ public interface RecordParser {
       @Override
       public Row parse(String record) throws UnreadableException {
         return change.apply(first.parse(record));
-      }
-
-      @Override
-      public @Nullable Row scan(byte[] bytes, int start, int length) {
-        Row row = first.scan(bytes, start, length);
-        return row == null ? null : change.apply(row);
       }
     };
   }

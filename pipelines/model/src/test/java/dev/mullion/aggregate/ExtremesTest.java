@@ -12,6 +12,7 @@ import dev.mullion.time.TimeReader;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.Test;
 
@@ -47,6 +48,16 @@ public class ExtremesTest {
     assertEquals(
         List.of(Instant.parse("2024-02-01T00:00:00Z"), BigDecimal.valueOf(86_400)),
         results(overTimeField("ddMMyyyy"), "31012024", "01022024"));
+  }
+
+  @Test
+  public void aTimeFieldMayBeAnObject() {
+    Type type = Type.ANY.readBy(TimeReader.ofAnySpelling(UTC));
+    Run run = new Run(Compute.builder(UTC, field -> type).add("last", "max(x)").build());
+    assertEquals(
+        List.of(Instant.parse("2024-03-02T00:00:00Z")),
+        results(
+            run, Map.of("$date", "2024-03-02T00:00:00Z"), Map.of("$date", "2024-03-01T00:00:00Z")));
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.is;
 
-import dev.mullion.row.Row;
+import dev.mullion.column.BatchBuilder;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -74,13 +74,13 @@ public class JsonScannerTest {
         } else if (random.nextInt(10) == 0) {
           length = random.nextInt(length);
         }
-        Row scanned = parser.scan(bytes, 2, length);
-        if (scanned == null) {
+        BatchBuilder scanned = new BatchBuilder();
+        if (!parser.scan(bytes, 2, length, scanned)) {
           left++;
         } else {
           taken++;
           String text = RecordText.decode(bytes, 2, length, "");
-          assertThat(text, scanned, is(parser.parse(text)));
+          assertThat(text, scanned.row(), is(parser.parse(text)));
         }
       }
     }

@@ -45,8 +45,7 @@ final class CsvRows implements RecordParser {
   private @Nullable Object[] values = {};
   private int lastFilledColumn;
 
-  private final BatchBuilder oneRow = new BatchBuilder();
-  private BatchBuilder target = oneRow;
+  private BatchBuilder target = new BatchBuilder();
 
   CsvRows(CsvHeader header, CsvFramer framer, FileDialect dialect, Demand demand)
       throws IOException {
@@ -80,11 +79,6 @@ final class CsvRows implements RecordParser {
 
   Layout layout() {
     return layout;
-  }
-
-  @Override
-  public @Nullable Row scan(byte[] bytes, int start, int length) {
-    return scan(bytes, start, length, oneRow) ? oneRow.row() : null;
   }
 
   @Override
