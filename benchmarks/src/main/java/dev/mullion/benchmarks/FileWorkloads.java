@@ -9,10 +9,10 @@ import dev.mullion.benchmarks.file.FileContender;
 import dev.mullion.benchmarks.file.FileJob;
 import dev.mullion.benchmarks.file.MullionOnFiles;
 import dev.mullion.benchmarks.file.StockBeamOnFiles;
-import dev.mullion.benchmarks.harness.Target;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Operation;
+import dev.mullion.benchmarks.stream.Summation;
 import java.time.Duration;
 import java.util.List;
 
@@ -33,7 +33,7 @@ final class FileWorkloads {
   }
 
   static Workload spill() {
-    var daily = new Operation.Sliding(Duration.ofDays(1), Duration.ofDays(1));
+    var daily = new Summation.Sliding(Duration.ofDays(1), Duration.ofDays(1));
     var events = new Events(Integer.MAX_VALUE, 1000, Events.Shape.SHUFFLED);
     var job = new FileJob(daily, events, 15_000_000);
     return new Workload(
@@ -43,7 +43,7 @@ final class FileWorkloads {
         List.of(
             new FileContender("mullion", MullionOnFiles.FLINK, job, "384m"),
             new FileContender("duckdb", new DuckDb(), job, HEAP)),
-        List.of(Target.reference("mullion", "duckdb")));
+        List.of(Goal.reference("mullion", "duckdb")));
   }
 
   private static Workload directFixed() {
@@ -56,7 +56,7 @@ final class FileWorkloads {
             new FileContender("mullion", MullionOnFiles.DIRECT, job, DIRECT_HEAP),
             new FileContender("beam", new StockBeamOnFiles(), job, DIRECT_HEAP),
             new FileContender("duckdb", new DuckDb(), job, HEAP)),
-        List.of(Target.atLeast(5, "mullion", "beam"), Target.reference("mullion", "duckdb")));
+        List.of(Goal.atLeast(5, "mullion", "beam"), Goal.reference("mullion", "duckdb")));
   }
 
   /** Sliding over the whole file would take stock Beam far too long, so both read its start. */
@@ -73,7 +73,6 @@ final class FileWorkloads {
             new FileContender("mullion-start", MullionOnFiles.DIRECT, start, DIRECT_HEAP),
             new FileContender("beam-start", new StockBeamOnFiles(), start, DIRECT_HEAP)),
         List.of(
-            Target.atLeast(5, "mullion-start", "beam-start"),
-            Target.reference("mullion", "duckdb")));
+            Goal.atLeast(5, "mullion-start", "beam-start"), Goal.reference("mullion", "duckdb")));
   }
 }

@@ -8,7 +8,7 @@ import static org.joda.time.Duration.standardSeconds;
 
 import dev.mullion.benchmarks.growth.GrowthContender;
 import dev.mullion.benchmarks.harness.Contender;
-import dev.mullion.benchmarks.harness.Target;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.stream.mullion.MullionPipeline;
 import dev.mullion.transforms.Aggregate;
@@ -74,7 +74,7 @@ final class GrowthWorkload {
         "how much longer each operation takes on ten times the events, or the keys",
         "times as long",
         checks,
-        checks.stream().map(check -> Target.atMost(12, check.name(), null)).toList());
+        checks.stream().map(check -> Goal.atMost(12, check.name(), null)).toList());
   }
 
   private static Contender windows(String name, Aggregate windows) {

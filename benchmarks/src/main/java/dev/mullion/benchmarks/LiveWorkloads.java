@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks;
 
-import dev.mullion.benchmarks.harness.Target;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.live.LatencyContender;
 import dev.mullion.benchmarks.live.SoakContender;
@@ -18,13 +18,13 @@ final class LiveWorkloads {
             "ms at p99",
             List.of(
                 new LatencyContender("mullion", true), new LatencyContender("datastream", false)),
-            List.of(Target.atMost(3, "mullion", "datastream"))),
+            List.of(Goal.atMost(3, "mullion", "datastream"))),
         new Workload(
             "soak",
             "heap and state of a live job over 15 minutes of keys that keep changing",
             "times as large",
             List.of(new SoakContender("mullion")),
             // A leak at a steady rate comes to 5/3.
-            List.of(Target.atMost(1.15, "mullion", null))));
+            List.of(Goal.atMost(1.15, "mullion", null))));
   }
 }

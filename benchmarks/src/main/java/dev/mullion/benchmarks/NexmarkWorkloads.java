@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks;
 
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Outcome;
-import dev.mullion.benchmarks.harness.Target;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.nexmark.NexmarkContender;
 import dev.mullion.benchmarks.nexmark.NexmarkQuery;
@@ -14,7 +14,7 @@ final class NexmarkWorkloads {
   static final String NAME = "nexmark";
   static final double LEAST_MEAN = 2;
 
-  private static final Target NO_SLOWER = Target.atLeast(1, "mullion", "sql-batch");
+  private static final Goal NO_SLOWER = Goal.atLeast(1, "mullion", "sql-batch");
 
   private NexmarkWorkloads() {}
 

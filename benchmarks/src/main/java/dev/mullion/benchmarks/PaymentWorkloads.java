@@ -5,7 +5,7 @@ import static dev.mullion.benchmarks.payments.Payments.JSON_LINES;
 import static dev.mullion.benchmarks.payments.Payments.PARQUET;
 
 import dev.mullion.benchmarks.harness.Contender;
-import dev.mullion.benchmarks.harness.Target;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.payments.DuckDbOnPayments;
 import dev.mullion.benchmarks.payments.FlinkSqlOnPayments;
@@ -44,7 +44,7 @@ final class PaymentWorkloads {
             new TopicContender("sql", PaymentTopic.JSON, false),
             new TopicContender("mullion-avro", PaymentTopic.AVRO, true),
             new PaymentsContender("duckdb-files", new DuckDbOnPayments(), CSV, Query.FIXED)),
-        List.of(Target.atLeast(2, "mullion", "sql"), Target.atLeast(1, "mullion-avro", "mullion")));
+        List.of(Goal.atLeast(2, "mullion", "sql"), Goal.atLeast(1, "mullion-avro", "mullion")));
   }
 
   /** DuckDB may be at most {@code timesFaster} times as fast. */
@@ -55,11 +55,10 @@ final class PaymentWorkloads {
             List.of(
                 new PaymentsContender("mullion", new MullionOnPayments(), input, query),
                 new PaymentsContender("duckdb", new DuckDbOnPayments(), input, query)));
-    List<Target> targets =
-        new ArrayList<>(List.of(Target.atMost(timesFaster, "duckdb", "mullion")));
+    List<Goal> targets = new ArrayList<>(List.of(Goal.atMost(timesFaster, "duckdb", "mullion")));
     if (input == JSON_LINES) {
       contenders.add(new PaymentsContender("sql-batch", new FlinkSqlOnPayments(), input, query));
-      targets.add(Target.atLeast(3, "mullion", "sql-batch"));
+      targets.add(Goal.atLeast(3, "mullion", "sql-batch"));
     }
     return new Workload(
         name, title + ", 5M payments, whole process", "rows/s", contenders, targets);

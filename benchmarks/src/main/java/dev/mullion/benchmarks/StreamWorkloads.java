@@ -2,8 +2,8 @@ package dev.mullion.benchmarks;
 
 import static dev.mullion.benchmarks.harness.Backend.HEAP;
 import static dev.mullion.benchmarks.harness.Backend.ROCKSDB;
-import static dev.mullion.benchmarks.harness.Target.atLeast;
-import static dev.mullion.benchmarks.harness.Target.atMost;
+import static dev.mullion.benchmarks.harness.Goal.atLeast;
+import static dev.mullion.benchmarks.harness.Goal.atMost;
 import static dev.mullion.benchmarks.stream.Events.Shape.HOT_KEY;
 import static dev.mullion.benchmarks.stream.Events.Shape.IN_ORDER;
 import static dev.mullion.benchmarks.stream.Events.Shape.SHUFFLED;
@@ -13,13 +13,13 @@ import static java.time.Duration.ofMinutes;
 
 import dev.mullion.benchmarks.harness.Backend;
 import dev.mullion.benchmarks.harness.Contender;
-import dev.mullion.benchmarks.harness.Target;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.stream.Engine;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
 import dev.mullion.benchmarks.stream.StreamContender;
+import dev.mullion.benchmarks.stream.Summation;
 import dev.mullion.benchmarks.stream.mullion.BatchedEngine;
 import dev.mullion.benchmarks.stream.mullion.MullionEngine;
 import dev.mullion.benchmarks.stream.peers.DataStreamEngine;
@@ -33,13 +33,13 @@ import java.util.Locale;
 final class StreamWorkloads {
   static final String OVERLAP = "overlap";
   static final Events THOUSAND_KEYS = new Events(1_000, 1_000, SHUFFLED);
-  static final Operation.Sliding FIXED = new Operation.Sliding(ofMinutes(1), ofMinutes(1));
-  static final Operation.Sliding SLIDING = new Operation.Sliding(ofHours(1), ofMinutes(1));
+  static final Summation.Sliding FIXED = new Summation.Sliding(ofMinutes(1), ofMinutes(1));
+  static final Summation.Sliding SLIDING = new Summation.Sliding(ofHours(1), ofMinutes(1));
 
   private static final String UNIT = "events/s";
-  private static final Operation ONE_RANGE = new Operation.Trailing(List.of(ofDays(3)));
-  private static final Operation THREE_RANGES =
-      new Operation.Trailing(List.of(ofHours(1), ofDays(1), ofDays(3)));
+  private static final Summation ONE_RANGE = new Summation.Trailing(List.of(ofDays(3)));
+  private static final Summation THREE_RANGES =
+      new Summation.Trailing(List.of(ofHours(1), ofDays(1), ofDays(3)));
 
   private static final Engine MULLION = new MullionEngine();
   private static final Engine DATASTREAM = new DataStreamEngine();
@@ -50,7 +50,7 @@ final class StreamWorkloads {
 
   static List<Workload> all() {
     // With even times and an odd gap no event falls on a session's end, where the engines differ.
-    var sessions = new Operation.Sessions(ofMinutes(8).plusMillis(1));
+    var sessions = new Summation.Sessions(ofMinutes(8).plusMillis(1));
     return List.of(
         duelBothWays("fixed", "fixed 1m, 1,000 keys", FIXED, THOUSAND_KEYS, 1),
         duel("many-keys", "fixed 1m, 1M keys", FIXED, new Events(1_000_000, 20, SHUFFLED), 1),
@@ -71,7 +71,7 @@ final class StreamWorkloads {
         duel(
             "count",
             "count, 1,000 every 10",
-            new Operation.Count(1_000, 10),
+            new Summation.Count(1_000, 10),
             new Events(1_000, 1_000, IN_ORDER),
             1),
         trailing("trailing", 10_000, 100, HEAP),
@@ -83,7 +83,7 @@ final class StreamWorkloads {
   }
 
   private static Workload duel(
-      String name, String description, Operation operation, Events events, double ratio) {
+      String name, String description, Summation operation, Events events, double ratio) {
     var question = new Question(operation, events);
     return new Workload(
         name,
@@ -97,13 +97,13 @@ final class StreamWorkloads {
 
   /** Where a Beam element for each event costs as much as all the peer's work, also without one. */
   private static Workload duelBothWays(
-      String name, String description, Operation operation, Events events, double ratio) {
+      String name, String description, Summation operation, Events events, double ratio) {
     Workload duel = duel(name, description, operation, events, ratio);
     List<Contender> contenders = new ArrayList<>(duel.contenders());
     contenders.add(
         new StreamContender(
             "mullion-batched", new BatchedEngine(), new Question(operation, events), HEAP));
-    List<Target> targets = new ArrayList<>(duel.targets());
+    List<Goal> targets = new ArrayList<>(duel.targets());
     targets.add(atLeast(ratio, "mullion-batched", "datastream"));
     return new Workload(name, description, UNIT, contenders, targets);
   }
@@ -131,7 +131,7 @@ final class StreamWorkloads {
     var events = new Events(100, 10_000, SHUFFLED);
     List<Contender> contenders = new ArrayList<>();
     for (int overlap : new int[] {1, 60, 1_440}) {
-      var question = new Question(new Operation.Sliding(ofMinutes(overlap), ofMinutes(1)), events);
+      var question = new Question(new Summation.Sliding(ofMinutes(overlap), ofMinutes(1)), events);
       contenders.add(new StreamContender("mullion-" + overlap, MULLION, question, HEAP));
       contenders.add(new StreamContender("datastream-" + overlap, DATASTREAM, question, HEAP));
       contenders.add(new StreamContender("sql-" + overlap, SQL, question, HEAP));
@@ -143,8 +143,8 @@ final class StreamWorkloads {
         contenders,
         List.of(
             atLeast(0.7, "mullion-1440", "mullion-1"),
-            Target.reference("mullion-1440", "datastream-1440"),
-            Target.reference("mullion-1440", "sql-1440")));
+            Goal.reference("mullion-1440", "datastream-1440"),
+            Goal.reference("mullion-1440", "sql-1440")));
   }
 
   private static Workload trailing(String name, int keys, int depth, Backend backend) {

@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.file;
 
 import dev.mullion.benchmarks.harness.Checksums.Digest;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -39,7 +39,7 @@ public final class DuckDb implements FileEngine {
       "u: 'VARCHAR', s: 'TIMESTAMP', e: 'TIMESTAMP', n: 'BIGINT', t: 'DECIMAL(18,4)'";
 
   @Override
-  public void runHere(FileJob job, Run run) throws SQLException {
+  public void runHere(FileJob job, Trial run) throws SQLException {
     execute(
         QUERY.formatted(
             literal(job.input(run.settings())),
@@ -52,7 +52,7 @@ public final class DuckDb implements FileEngine {
   public static void execute(String sql) throws SQLException {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.execute("SET threads = " + Run.PARALLELISM);
+      statement.execute("SET threads = " + Trial.PARALLELISM);
       statement.execute("SET preserve_insertion_order = false");
       statement.execute(sql);
     }

@@ -2,11 +2,11 @@ package dev.mullion.benchmarks.file;
 
 import dev.mullion.benchmarks.harness.Checksums;
 import dev.mullion.benchmarks.harness.Checksums.Digest;
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.nio.file.Files;
 import java.util.Locale;
 
@@ -14,10 +14,10 @@ import java.util.Locale;
 public record FileContender(String name, FileEngine engine, FileJob question, String heap)
     implements Contender {
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     question.prepareInput(run.settings());
     Files.createDirectories(FileEngine.output(run));
-    try (Child child = engine.start(question, heap, run)) {
+    try (MeasuredProcess child = engine.start(question, heap, run)) {
       double seconds = child.awaitSuccess();
       return measurement(
           question.rows(run.settings()),
@@ -28,7 +28,8 @@ public record FileContender(String name, FileEngine engine, FileJob question, St
   }
 
   /** Of a process that has ended. */
-  public static Measurement measurement(long rows, double seconds, Child child, Digest results) {
+  public static Measurement measurement(
+      long rows, double seconds, MeasuredProcess child, Digest results) {
     return new Measurement(
         rows / seconds,
         Checksums.whole(results),
@@ -37,7 +38,7 @@ public record FileContender(String name, FileEngine engine, FileJob question, St
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     engine.runHere(question, run);
   }
 }

@@ -1,23 +1,23 @@
 package dev.mullion.benchmarks.file;
 
-import dev.mullion.benchmarks.harness.Child;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
+import dev.mullion.benchmarks.harness.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Something that can do a {@link FileJob} in a process of its own. */
 public interface FileEngine {
   /** The folder that the results go in, in any number of files. */
-  static Path output(Run run) {
+  static Path output(Trial run) {
     return run.scratch().resolve("out");
   }
 
   /** Starts the process. By default it is a JVM that calls {@link #runHere}. */
-  default Child start(FileJob job, String heap, Run run) throws IOException {
+  default MeasuredProcess start(FileJob job, String heap, Trial run) throws IOException {
     return run.fork(heap);
   }
 
-  void runHere(FileJob job, Run run) throws Exception;
+  void runHere(FileJob job, Trial run) throws Exception;
 
   default boolean writesHeader() {
     return false;

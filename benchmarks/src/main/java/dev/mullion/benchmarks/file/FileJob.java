@@ -1,8 +1,8 @@
 package dev.mullion.benchmarks.file;
 
-import dev.mullion.benchmarks.harness.Settings;
+import dev.mullion.benchmarks.harness.BenchmarkSettings;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Operation;
+import dev.mullion.benchmarks.stream.Summation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -18,15 +18,15 @@ import java.time.format.DateTimeFormatter;
  *
  * @param fullRows the file's rows at scale 1
  */
-public record FileJob(Operation.Sliding windows, Events events, long fullRows) {
+public record FileJob(Summation.Sliding windows, Events events, long fullRows) {
   static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS").withZone(ZoneOffset.UTC);
 
-  long rows(Settings settings) {
+  long rows(BenchmarkSettings settings) {
     return Math.max(1, settings.scaled(fullRows) / Events.BLOCK) * Events.BLOCK;
   }
 
-  Path input(Settings settings) {
+  Path input(BenchmarkSettings settings) {
     return settings
         .workFolder()
         .resolve(
@@ -35,7 +35,7 @@ public record FileJob(Operation.Sliding windows, Events events, long fullRows) {
   }
 
   /** Writes the input, unless an earlier run has. */
-  void prepareInput(Settings settings) throws IOException {
+  void prepareInput(BenchmarkSettings settings) throws IOException {
     Path input = input(settings);
     if (Files.exists(input)) {
       return;

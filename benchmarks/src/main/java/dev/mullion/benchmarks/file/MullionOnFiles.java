@@ -1,8 +1,8 @@
 package dev.mullion.benchmarks.file;
 
-import dev.mullion.benchmarks.harness.Child;
-import dev.mullion.benchmarks.harness.Run;
-import dev.mullion.benchmarks.stream.Operation;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
+import dev.mullion.benchmarks.harness.Trial;
+import dev.mullion.benchmarks.stream.Summation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +12,11 @@ import java.util.List;
 /** {@code bin/mullion run}, told only the runner and its parallelism. */
 public record MullionOnFiles(List<String> runnerOptions) implements FileEngine {
   public static final MullionOnFiles FLINK =
-      new MullionOnFiles(List.of("--runner=FlinkRunner", "--parallelism=" + Run.PARALLELISM));
+      new MullionOnFiles(List.of("--runner=FlinkRunner", "--parallelism=" + Trial.PARALLELISM));
 
   public static final MullionOnFiles DIRECT =
       new MullionOnFiles(
-          List.of("--runner=DirectRunner", "--targetParallelism=" + Run.PARALLELISM));
+          List.of("--runner=DirectRunner", "--targetParallelism=" + Trial.PARALLELISM));
 
   private static final String JOB =
       """
@@ -36,7 +36,7 @@ public record MullionOnFiles(List<String> runnerOptions) implements FileEngine {
       """;
 
   @Override
-  public Child start(FileJob job, String heap, Run run) throws IOException {
+  public MeasuredProcess start(FileJob job, String heap, Trial run) throws IOException {
     Path file =
         Files.writeString(run.scratch().resolve("job.yaml"), JOB.formatted(window(job.windows())));
     List<String> arguments =
@@ -47,7 +47,7 @@ public record MullionOnFiles(List<String> runnerOptions) implements FileEngine {
   }
 
   @Override
-  public void runHere(FileJob job, Run run) {
+  public void runHere(FileJob job, Trial run) {
     throw new UnsupportedOperationException("bin/mullion starts its own JVM");
   }
 
@@ -56,7 +56,7 @@ public record MullionOnFiles(List<String> runnerOptions) implements FileEngine {
     return true;
   }
 
-  private static String window(Operation.Sliding windows) {
+  private static String window(Summation.Sliding windows) {
     long size = windows.size().toMinutes();
     return windows.overlap() == 1
         ? "{type: fixed, size: %dm}".formatted(size)

@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.file;
 
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.peers.StockBeamEngine;
 import java.math.BigDecimal;
 import org.apache.beam.runners.direct.DirectOptions;
@@ -22,10 +22,10 @@ import org.joda.time.Instant;
  */
 public final class StockBeamOnFiles implements FileEngine {
   @Override
-  public void runHere(FileJob job, Run run) {
+  public void runHere(FileJob job, Trial run) {
     DirectOptions options = PipelineOptionsFactory.as(DirectOptions.class);
     options.setRunner(DirectRunner.class);
-    options.setTargetParallelism(Run.PARALLELISM);
+    options.setTargetParallelism(Trial.PARALLELISM);
     options.setEnforceImmutability(false);
     options.setEnforceEncodability(false);
 

@@ -7,10 +7,10 @@ import dev.mullion.benchmarks.harness.Checksums;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BackgroundJob;
+import dev.mullion.benchmarks.stream.EventFeed;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Feed;
 import dev.mullion.benchmarks.stream.mullion.MullionPipeline;
 import java.time.Duration;
 import java.util.Locale;
@@ -57,12 +57,12 @@ public record GrowthContender(
   }
 
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     return run.forkAndCollect();
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     long step = moreEvents == MoreEvents.DENSER ? STEP_MICROS / 10 : STEP_MICROS;
     var baseInput = new Events(KEYS, STEP_MICROS, SHUFFLED);
     var moreKeys = new Events(10 * KEYS, STEP_MICROS / 10, SHUFFLED);
@@ -87,25 +87,25 @@ public record GrowthContender(
   }
 
   /** Returns the events that were taken in a second. */
-  private double warmUp(Run run, Events input) throws Exception {
-    Feed.rewind();
+  private double warmUp(Trial run, Events input) throws Exception {
+    EventFeed.rewind();
     BackgroundJob job = start(run, input);
     long startedAt = System.nanoTime();
     job.await(() -> System.nanoTime() - startedAt >= WARM_UP.toNanos());
-    Feed.endAfter(0);
+    EventFeed.endAfter(0);
     double seconds = secondsToLastResult(job, startedAt);
-    return Feed.eventsTaken() / seconds;
+    return EventFeed.eventsTaken() / seconds;
   }
 
-  private double seconds(Run run, long count, Events input) throws Exception {
-    Feed.rewind();
-    Feed.endAfter(count);
+  private double seconds(Trial run, long count, Events input) throws Exception {
+    EventFeed.rewind();
+    EventFeed.endAfter(count);
     BackgroundJob job = start(run, input);
     return secondsToLastResult(job, System.nanoTime());
   }
 
   /** Returns once the job has taken its first event. */
-  private BackgroundJob start(Run run, Events input) throws Exception {
+  private BackgroundJob start(Trial run, Events input) throws Exception {
     var job =
         new BackgroundJob(
             () -> {
@@ -113,7 +113,7 @@ public record GrowthContender(
                   input, Backend.HEAP, run, events -> noteResults(operation.apply(events)));
               return null;
             });
-    job.await(() -> Feed.eventsTaken() > 0);
+    job.await(() -> EventFeed.eventsTaken() > 0);
     return job;
   }
 

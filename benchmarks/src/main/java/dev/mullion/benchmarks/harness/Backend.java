@@ -25,12 +25,12 @@ public enum Backend {
   /**
    * The settings as Flink's own APIs take them, with object reuse, which Beam has an option for.
    */
-  public Configuration configuration(Run run) {
+  public Configuration configuration(Trial run) {
     return Configuration.fromMap(settings(run)).set(PipelineOptions.OBJECT_REUSE, true);
   }
 
   /** Writes the settings where Beam's {@code flinkConfDir} can point, and returns that folder. */
-  public Path writeConfDir(Run run) throws IOException {
+  public Path writeConfDir(Trial run) throws IOException {
     Path folder = Files.createDirectories(run.scratch().resolve("conf"));
     Files.write(
         folder.resolve("config.yaml"),
@@ -40,11 +40,11 @@ public enum Backend {
     return folder;
   }
 
-  public static Path checkpointFolder(Run run) {
+  public static Path checkpointFolder(Trial run) {
     return run.scratch().resolve("checkpoints");
   }
 
-  private Map<String, String> settings(Run run) {
+  private Map<String, String> settings(Trial run) {
     Map<String, String> settings = new TreeMap<>();
     for (String host :
         new String[] {
@@ -58,7 +58,7 @@ public enum Backend {
       settings.put(host, "127.0.0.1");
     }
     settings.put("rest.bind-port", "0");
-    settings.put("parallelism.default", String.valueOf(Run.PARALLELISM));
+    settings.put("parallelism.default", String.valueOf(Trial.PARALLELISM));
     // An embedded cluster's default of 128 MB would starve RocksDB and Flink SQL.
     settings.put("taskmanager.memory.managed.size", "1g");
     settings.put("state.backend.type", flinkName);

@@ -8,8 +8,8 @@ public interface Contender {
   Object question();
 
   /** Measures one run from outside, by starting the processes that it needs. */
-  Measurement measure(Run run) throws Exception;
+  Measurement measure(Trial run) throws Exception;
 
-  /** Does the part of a run that belongs in the JVM that {@link Run#fork} starts. */
-  void runHere(Run run) throws Exception;
+  /** Does the part of a run that belongs in the JVM that {@link Trial#fork} starts. */
+  void runHere(Trial run) throws Exception;
 }

@@ -9,8 +9,8 @@ import org.slf4j.LoggerFactory;
 public final class ForkedMain {
   private ForkedMain() {}
 
-  static List<String> argumentsFor(Run run) {
-    Settings settings = run.settings();
+  static List<String> argumentsFor(Trial run) {
+    BenchmarkSettings settings = run.settings();
     return List.of(
         run.workload(),
         run.contender(),
@@ -21,9 +21,9 @@ public final class ForkedMain {
 
   public static void main(String[] args) {
     var settings =
-        new Settings(
+        new BenchmarkSettings(
             Double.parseDouble(args[2]), Double.parseDouble(args[3]), Path.of(args[4]), List.of());
-    Run run = new Run(settings, args[0], args[1]);
+    Trial run = new Trial(settings, args[0], args[1]);
     int status = 0;
     try {
       Workloads.named(run.workload()).contender(run.contender()).runHere(run);

@@ -23,7 +23,7 @@ public record Outcome(
   }
 
   /** What the target bounds, in each repeat. A ratio divides runs that were made back to back. */
-  public List<Double> values(Target target) {
+  public List<Double> values(Goal target) {
     List<Double> subject = figures(target.subject());
     if (target.baseline() == null) {
       return subject;

@@ -11,11 +11,11 @@ import org.apache.flink.util.FileUtils;
 
 /** Runs a workload's contenders in turn, and compares the results of those that should agree. */
 public final class Referee {
-  private final Settings settings;
+  private final BenchmarkSettings settings;
   private final int repeats;
   private final PrintWriter progress;
 
-  public Referee(Settings settings, int repeats, PrintWriter progress) {
+  public Referee(BenchmarkSettings settings, int repeats, PrintWriter progress) {
     this.settings = settings;
     this.repeats = repeats;
     this.progress = progress;
@@ -76,7 +76,7 @@ public final class Referee {
   }
 
   private Measurement measure(Workload workload, Contender contender) throws Exception {
-    Run run = new Run(settings, workload.name(), contender.name());
+    Trial run = new Trial(settings, workload.name(), contender.name());
     FileUtils.deleteDirectory(run.scratch().toFile());
     Files.createDirectories(run.scratch());
     long started = System.nanoTime();

@@ -8,11 +8,7 @@ import java.util.List;
  * @param unit what each contender's {@linkplain Measurement#figure figure} counts
  */
 public record Workload(
-    String name,
-    String description,
-    String unit,
-    List<Contender> contenders,
-    List<Target> targets) {
+    String name, String description, String unit, List<Contender> contenders, List<Goal> targets) {
 
   public Contender contender(String wanted) {
     return contenders.stream()

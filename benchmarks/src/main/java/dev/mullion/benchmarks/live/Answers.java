@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.benchmarks.harness.Checksums;
 import dev.mullion.benchmarks.harness.Checksums.Digest;
-import dev.mullion.benchmarks.harness.Child;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,10 +18,10 @@ final class Answers {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Consumer<String, String> consumer;
-  private final Child job;
+  private final MeasuredProcess job;
   private Digest digest = Digest.EMPTY;
 
-  Answers(Consumer<String, String> consumer, Child job) {
+  Answers(Consumer<String, String> consumer, MeasuredProcess job) {
     this.consumer = consumer;
     this.job = job;
   }

@@ -1,10 +1,10 @@
 package dev.mullion.benchmarks.live;
 
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Events;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,14 +40,14 @@ public record LatencyContender(String name, boolean isMullion) implements Conten
   }
 
   @Override
-  public Measurement measure(Run run) throws Exception {
-    Topics topics = Topics.create(run);
-    try (Child job =
+  public Measurement measure(Trial run) throws Exception {
+    TrialTopics topics = TrialTopics.create(run);
+    try (MeasuredProcess job =
             isMullion
                 ? MullionOnKafka.start(run, topics, STEPS, List.of("totals"))
-                : run.fork(Run.DEFAULT_HEAP);
+                : run.fork(Trial.DEFAULT_HEAP);
         var producer = new PacedProducer(run, topics, EVENTS, Long.MAX_VALUE);
-        var consumer = Topics.broker(run).consumer(topics.output())) {
+        var consumer = TrialTopics.broker(run).consumer(topics.output())) {
       var answers = new Answers(consumer, job);
       long stretch = producer.eventsIn(2 * run.settings().seconds());
       producer.send(Events.BLOCK);
@@ -67,8 +67,8 @@ public record LatencyContender(String name, boolean isMullion) implements Conten
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
-    NativeOnKafka.run(run, Topics.createdFor(run));
+  public void runHere(Trial run) throws Exception {
+    NativeOnKafka.run(run, TrialTopics.createdFor(run));
   }
 
   /** Answers are read only after a stretch, so that reading them takes no CPU from the job. */

@@ -1,8 +1,8 @@
 package dev.mullion.benchmarks.live;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Child;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
+import dev.mullion.benchmarks.harness.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,18 +27,18 @@ final class MullionOnKafka {
   private MullionOnKafka() {}
 
   /** The {@code steps} read {@code payments}, and those in {@code written} go to the output. */
-  static Child start(Run run, Topics topics, String steps, List<String> written)
+  static MeasuredProcess start(Trial run, TrialTopics topics, String steps, List<String> written)
       throws IOException {
     var yaml = new StringBuilder(JOB.formatted(topics.brokers(), topics.input(), steps.indent(2)));
     written.forEach(step -> yaml.append(SINK.formatted(step, topics.brokers(), topics.output())));
     Path job = Files.writeString(run.scratch().resolve("job.yaml"), yaml);
     return run.mullion(
-        Run.DEFAULT_HEAP,
+        Trial.DEFAULT_HEAP,
         List.of(
             "run",
             job.toString(),
             "--runner=FlinkRunner",
-            "--parallelism=" + Run.PARALLELISM,
+            "--parallelism=" + Trial.PARALLELISM,
             "--stateBackendStoragePath=" + Backend.checkpointFolder(run)));
   }
 }

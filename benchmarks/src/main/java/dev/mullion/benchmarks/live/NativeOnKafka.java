@@ -3,7 +3,7 @@ package dev.mullion.benchmarks.live;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.peers.DataStreamEngine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +38,7 @@ public final class NativeOnKafka {
 
   private NativeOnKafka() {}
 
-  static void run(Run run, Topics topics) throws Exception {
+  static void run(Trial run, TrialTopics topics) throws Exception {
     StreamExecutionEnvironment env =
         DataStreamEngine.environment(Backend.ROCKSDB.configuration(run));
     env.setBufferTimeout(BUFFER_TIMEOUT_MILLIS);

@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.live;
 
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Events;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,8 +25,8 @@ final class PacedProducer implements AutoCloseable {
   private long sent;
 
   /** Every {@code newKeysEvery} events, all keys give way to ones that were never seen before. */
-  PacedProducer(Run run, Topics topics, Events events, long newKeysEvery) throws Exception {
-    this.producer = Topics.broker(run).producer(Map.of("linger.ms", "1"));
+  PacedProducer(Trial run, TrialTopics topics, Events events, long newKeysEvery) throws Exception {
+    this.producer = TrialTopics.broker(run).producer(Map.of("linger.ms", "1"));
     this.topic = topics.input();
     this.events = events;
     this.newKeysEvery = newKeysEvery;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.benchmarks.harness.Backend;
 import dev.mullion.benchmarks.harness.Checksums;
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Events;
 import java.io.File;
 import java.io.IOException;
@@ -69,12 +69,12 @@ public record SoakContender(String name) implements Contender {
   }
 
   @Override
-  public Measurement measure(Run run) throws Exception {
-    Topics topics = Topics.create(run);
+  public Measurement measure(Trial run) throws Exception {
+    TrialTopics topics = TrialTopics.create(run);
     List<Memory> samples = new ArrayList<>();
-    try (Child job = MullionOnKafka.start(run, topics, STEPS, WRITTEN);
+    try (MeasuredProcess job = MullionOnKafka.start(run, topics, STEPS, WRITTEN);
         var producer = new PacedProducer(run, topics, EVENTS, NEW_KEYS_EVERY);
-        var consumer = Topics.broker(run).consumer(topics.output())) {
+        var consumer = TrialTopics.broker(run).consumer(topics.output())) {
       long stretch = producer.eventsIn((double) run.settings().scaled(SECONDS) / SAMPLES);
       for (int i = 0; i < SAMPLES; i++) {
         producer.send(stretch);
@@ -95,7 +95,7 @@ public record SoakContender(String name) implements Contender {
   }
 
   @Override
-  public void runHere(Run run) {
+  public void runHere(Trial run) {
     throw new UnsupportedOperationException("bin/mullion starts its own JVM");
   }
 
@@ -126,7 +126,7 @@ public record SoakContender(String name) implements Contender {
     return part.stream().mapToLong(bytes).average().orElseThrow() / 1e6;
   }
 
-  private static long liveHeap(Child job) throws IOException {
+  private static long liveHeap(MeasuredProcess job) throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     Process histogram =
         new ProcessBuilder(jcmd, String.valueOf(job.pid()), "GC.class_histogram")

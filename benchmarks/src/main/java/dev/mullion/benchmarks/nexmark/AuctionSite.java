@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.nexmark;
 
-import dev.mullion.benchmarks.harness.Settings;
+import dev.mullion.benchmarks.harness.BenchmarkSettings;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -54,17 +54,17 @@ final class AuctionSite {
 
   private AuctionSite() {}
 
-  static long events(Settings settings) {
+  static long events(BenchmarkSettings settings) {
     return Math.max(1, settings.scaled(FULL_EVENTS) / (FILES * CYCLE)) * FILES * CYCLE;
   }
 
   /** It has a folder of CSV files for each table. */
-  static Path folder(Settings settings) {
+  static Path folder(BenchmarkSettings settings) {
     return settings.workFolder().resolve("nexmark-" + events(settings));
   }
 
   /** Writes the files, unless an earlier run has. */
-  static void prepare(Settings settings) throws IOException {
+  static void prepare(BenchmarkSettings settings) throws IOException {
     if (Files.exists(folder(settings))) {
       return;
     }

@@ -3,10 +3,10 @@ package dev.mullion.benchmarks.nexmark;
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileContender;
 import dev.mullion.benchmarks.file.FileEngine;
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.peers.SqlEngine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,10 +31,10 @@ public record NexmarkContender(String name, NexmarkQuery question, boolean isMul
           "side", AuctionSite.SIDE);
 
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     AuctionSite.prepare(run.settings());
     Files.createDirectories(FileEngine.output(run));
-    try (Child child = isMullion ? startMullion(run) : run.fork(HEAP)) {
+    try (MeasuredProcess child = isMullion ? startMullion(run) : run.fork(HEAP)) {
       double seconds = child.awaitSuccess();
       return FileContender.measurement(
           AuctionSite.events(run.settings()),
@@ -44,7 +44,7 @@ public record NexmarkContender(String name, NexmarkQuery question, boolean isMul
     }
   }
 
-  private Child startMullion(Run run) throws IOException {
+  private MeasuredProcess startMullion(Trial run) throws IOException {
     return run.mullion(
         HEAP,
         List.of(
@@ -57,7 +57,7 @@ public record NexmarkContender(String name, NexmarkQuery question, boolean isMul
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     TableEnvironment tables = SqlEngine.tables(RuntimeExecutionMode.BATCH, run);
     TABLES.forEach(
         (table, columns) ->

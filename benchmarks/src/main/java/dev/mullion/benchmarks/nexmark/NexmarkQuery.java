@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.nexmark;
 
-import dev.mullion.benchmarks.harness.Settings;
+import dev.mullion.benchmarks.harness.BenchmarkSettings;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -43,7 +43,7 @@ public enum NexmarkQuery {
   }
 
   /** Its job file or its SQL. */
-  Path file(Settings settings, String extension) {
+  Path file(BenchmarkSettings settings, String extension) {
     return settings.home().resolve("benchmarks/nexmark/" + label() + "." + extension);
   }
 

@@ -2,7 +2,7 @@ package dev.mullion.benchmarks.payments;
 
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileEngine;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.sql.SQLException;
 
 /** DuckDB, told the columns' types, and free to write its rows in any order. */
@@ -12,7 +12,7 @@ public final class DuckDbOnPayments implements PaymentsEngine {
           + " currency: 'VARCHAR', status: 'VARCHAR', country: 'VARCHAR', note: 'VARCHAR'";
 
   @Override
-  public void runHere(Payments input, Query query, Run run) throws SQLException {
+  public void runHere(Payments input, Query query, Trial run) throws SQLException {
     DuckDb.execute(
         "COPY (WITH payments AS (FROM %s) %s) TO %s (HEADER false)"
             .formatted(

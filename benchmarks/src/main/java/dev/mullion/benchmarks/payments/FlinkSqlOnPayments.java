@@ -2,7 +2,7 @@ package dev.mullion.benchmarks.payments;
 
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileEngine;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.peers.SqlEngine;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.table.api.TableEnvironment;
@@ -10,7 +10,7 @@ import org.apache.flink.table.api.TableEnvironment;
 /** Flink SQL on JSON, in files or in a topic. It declares only the fields that it needs. */
 public final class FlinkSqlOnPayments implements PaymentsEngine {
   @Override
-  public void runHere(Payments input, Query query, Run run) throws Exception {
+  public void runHere(Payments input, Query query, Trial run) throws Exception {
     if (input != Payments.JSON_LINES || query != Query.FIXED) {
       throw new IllegalArgumentException(
           "only the fixed windows on JSON Lines are written in Flink SQL");
@@ -37,7 +37,7 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
   }
 
   /** As a stream, with a watermark for each partition and two-phase aggregation of slices. */
-  static void runOnTopic(String brokers, String topic, Run run) throws Exception {
+  static void runOnTopic(String brokers, String topic, Trial run) throws Exception {
     TableEnvironment tables = tables(RuntimeExecutionMode.STREAMING, run);
     tables.executeSql(
         """
@@ -61,7 +61,7 @@ public final class FlinkSqlOnPayments implements PaymentsEngine {
         .await();
   }
 
-  private static TableEnvironment tables(RuntimeExecutionMode mode, Run run) {
+  private static TableEnvironment tables(RuntimeExecutionMode mode, Trial run) {
     TableEnvironment tables = SqlEngine.tables(mode, run);
     tables.executeSql(
         """

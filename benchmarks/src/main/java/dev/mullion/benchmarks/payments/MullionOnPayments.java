@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.payments;
 
-import dev.mullion.benchmarks.harness.Child;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
+import dev.mullion.benchmarks.harness.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,14 +20,15 @@ public final class MullionOnPayments implements PaymentsEngine {
       """;
 
   @Override
-  public Child start(Payments input, Query query, String heap, Run run) throws IOException {
+  public MeasuredProcess start(Payments input, Query query, String heap, Trial run)
+      throws IOException {
     Path job = Files.writeString(run.scratch().resolve("job.yaml"), JOB.formatted(query.step));
     return run.mullion(
         heap, List.of("run", job.toString(), "--set", "input=" + input.glob(run.settings())));
   }
 
   @Override
-  public void runHere(Payments input, Query query, Run run) {
+  public void runHere(Payments input, Query query, Trial run) {
     throw new UnsupportedOperationException("bin/mullion starts its own JVM");
   }
 

@@ -2,8 +2,8 @@ package dev.mullion.benchmarks.payments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mullion.benchmarks.harness.Run;
-import dev.mullion.benchmarks.live.Topics;
+import dev.mullion.benchmarks.harness.Trial;
+import dev.mullion.benchmarks.live.TrialTopics;
 import dev.mullion.cluster.Broker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -51,8 +51,8 @@ public enum PaymentTopic {
   }
 
   /** Fills the topic, unless an earlier run has, and returns the broker's address. */
-  String prepare(Run run) throws Exception {
-    Broker broker = Topics.broker(run);
+  String prepare(Trial run) throws Exception {
+    Broker broker = TrialTopics.broker(run);
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {
       if (admin.listTopics().names().get().contains(topic())) {
         return broker.address();

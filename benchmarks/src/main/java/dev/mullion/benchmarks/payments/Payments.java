@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.payments;
 
 import dev.mullion.benchmarks.file.DuckDb;
-import dev.mullion.benchmarks.harness.Settings;
+import dev.mullion.benchmarks.harness.BenchmarkSettings;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -43,20 +43,20 @@ public enum Payments {
     this.extension = extension;
   }
 
-  static long rows(Settings settings) {
+  static long rows(BenchmarkSettings settings) {
     return Math.max(1, settings.scaled(FULL_ROWS) / FILES) * FILES;
   }
 
-  Path folder(Settings settings) {
+  Path folder(BenchmarkSettings settings) {
     return settings.workFolder().resolve("payments-" + rows(settings) + "-" + extension);
   }
 
-  Path glob(Settings settings) {
+  Path glob(BenchmarkSettings settings) {
     return folder(settings).resolve("*." + extension);
   }
 
   /** Writes the files, unless an earlier run has. */
-  void prepare(Settings settings) throws IOException, SQLException {
+  void prepare(BenchmarkSettings settings) throws IOException, SQLException {
     if (Files.exists(folder(settings))) {
       return;
     }
@@ -93,7 +93,7 @@ public enum Payments {
   }
 
   /** Each payment's {@link #FIELDS}, in order of arrival. */
-  static Iterator<List<String>> generate(Settings settings) {
+  static Iterator<List<String>> generate(BenchmarkSettings settings) {
     long rows = rows(settings);
     SplittableRandom random = new SplittableRandom(1);
     return LongStream.range(0, rows)

@@ -3,10 +3,10 @@ package dev.mullion.benchmarks.payments;
 import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileContender;
 import dev.mullion.benchmarks.file.FileEngine;
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.nio.file.Files;
 
 /** Measures a whole process, start-up included, in rows a second. */
@@ -20,10 +20,10 @@ public record PaymentsContender(String name, PaymentsEngine engine, Payments inp
   }
 
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     input.prepare(run.settings());
     Files.createDirectories(FileEngine.output(run));
-    try (Child child = engine.start(input, query, HEAP, run)) {
+    try (MeasuredProcess child = engine.start(input, query, HEAP, run)) {
       double seconds = child.awaitSuccess();
       return FileContender.measurement(
           Payments.rows(run.settings()),
@@ -34,7 +34,7 @@ public record PaymentsContender(String name, PaymentsEngine engine, Payments inp
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     engine.runHere(input, query, run);
   }
 }

@@ -1,17 +1,18 @@
 package dev.mullion.benchmarks.payments;
 
-import dev.mullion.benchmarks.harness.Child;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
+import dev.mullion.benchmarks.harness.Trial;
 import java.io.IOException;
 
 /** Something that answers a {@link Query} into CSV files, in a process of its own. */
 public interface PaymentsEngine {
   /** Starts the process. By default it is a JVM that calls {@link #runHere}. */
-  default Child start(Payments input, Query query, String heap, Run run) throws IOException {
+  default MeasuredProcess start(Payments input, Query query, String heap, Trial run)
+      throws IOException {
     return run.fork(heap);
   }
 
-  void runHere(Payments input, Query query, Run run) throws Exception;
+  void runHere(Payments input, Query query, Trial run) throws Exception;
 
   default boolean writesHeader() {
     return false;

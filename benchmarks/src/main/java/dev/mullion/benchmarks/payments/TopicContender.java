@@ -4,10 +4,10 @@ import dev.mullion.benchmarks.file.DuckDb;
 import dev.mullion.benchmarks.file.FileContender;
 import dev.mullion.benchmarks.file.FileEngine;
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Child;
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,11 +39,12 @@ public record TopicContender(String name, PaymentTopic input, boolean isMullion)
   }
 
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     String brokers = input.prepare(run);
     Files.writeString(addressFile(run), brokers);
     Files.createDirectories(FileEngine.output(run));
-    try (Child child = isMullion ? startMullion(brokers, run) : run.fork(PaymentsContender.HEAP)) {
+    try (MeasuredProcess child =
+        isMullion ? startMullion(brokers, run) : run.fork(PaymentsContender.HEAP)) {
       double seconds = child.awaitSuccess();
       return FileContender.measurement(
           Payments.rows(run.settings()),
@@ -53,7 +54,7 @@ public record TopicContender(String name, PaymentTopic input, boolean isMullion)
     }
   }
 
-  private Child startMullion(String brokers, Run run) throws IOException {
+  private MeasuredProcess startMullion(String brokers, Trial run) throws IOException {
     Files.writeString(run.scratch().resolve("payment.avsc"), PaymentTopic.AVRO_SCHEMA);
     String format = input == PaymentTopic.AVRO ? "format: avro\n    schema: payment.avsc" : "";
     Path job =
@@ -66,17 +67,17 @@ public record TopicContender(String name, PaymentTopic input, boolean isMullion)
             "run",
             job.toString(),
             "--runner=FlinkRunner",
-            "--parallelism=" + Run.PARALLELISM,
+            "--parallelism=" + Trial.PARALLELISM,
             "--checkpointingInterval=" + Backend.CHECKPOINT_MILLIS,
             "--stateBackendStoragePath=" + Backend.checkpointFolder(run)));
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     FlinkSqlOnPayments.runOnTopic(Files.readString(addressFile(run)), input.topic(), run);
   }
 
-  private static Path addressFile(Run run) {
+  private static Path addressFile(Trial run) {
     return run.scratch().resolve("brokers.txt");
   }
 }

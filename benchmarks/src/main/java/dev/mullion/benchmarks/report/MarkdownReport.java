@@ -1,10 +1,10 @@
 package dev.mullion.benchmarks.report;
 
 import dev.mullion.benchmarks.harness.Contender;
+import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
 import dev.mullion.benchmarks.harness.Outcome;
-import dev.mullion.benchmarks.harness.Target;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;
@@ -53,7 +53,7 @@ public final class MarkdownReport {
   }
 
   private static void addTargets(List<String> lines, Outcome outcome) {
-    for (Target target : outcome.workload().targets()) {
+    for (Goal target : outcome.workload().targets()) {
       List<Double> values = outcome.values(target);
       if (!values.isEmpty()) {
         lines.add(
@@ -67,11 +67,11 @@ public final class MarkdownReport {
     }
   }
 
-  private static String verdict(Outcome outcome, Target target) {
+  private static String verdict(Outcome outcome, Goal target) {
     if (!outcome.failures().isEmpty()) {
       return "**see the failures below**";
     }
-    if (target.kind() == Target.Kind.NONE) {
+    if (target.kind() == Goal.Kind.NONE) {
       return "";
     }
     return target.isMetBy(Outcome.median(outcome.values(target))) ? "met" : "**missed**";

@@ -2,8 +2,8 @@ package dev.mullion.benchmarks.report;
 
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Outcome;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.StreamContender;
+import dev.mullion.benchmarks.stream.Summation;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Dimension;
@@ -65,7 +65,7 @@ public final class OverlapChart {
       List<Double> figures = outcome.figures(contender.name());
       if (!figures.isEmpty()
           && contender instanceof StreamContender stream
-          && stream.question().operation() instanceof Operation.Sliding sliding) {
+          && stream.question().operation() instanceof Summation.Sliding sliding) {
         byEngine
             .computeIfAbsent(stream.engine().title(), XYSeries::new)
             .add((double) sliding.overlap(), Outcome.median(figures));

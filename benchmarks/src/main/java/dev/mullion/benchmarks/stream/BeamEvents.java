@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.stream;
 
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Position;
@@ -24,7 +24,9 @@ import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Feed} as an ordinary unbounded collection, with one Beam element for each event. */
+/**
+ * The {@link EventFeed} as an ordinary unbounded collection, with one Beam element for each event.
+ */
 public final class BeamEvents {
   private BeamEvents() {}
 
@@ -95,7 +97,7 @@ public final class BeamEvents {
 
     @Override
     public List<Blocks> split(int desiredSplits, PipelineOptions options) {
-      return Collections.nCopies(Run.PARALLELISM, this);
+      return Collections.nCopies(Trial.PARALLELISM, this);
     }
 
     @Override
@@ -129,8 +131,8 @@ public final class BeamEvents {
 
     @Override
     public boolean advance() {
-      block = Feed.take();
-      return block != Feed.END;
+      block = EventFeed.take();
+      return block != EventFeed.END;
     }
 
     @Override
@@ -145,7 +147,7 @@ public final class BeamEvents {
 
     @Override
     public Instant getWatermark() {
-      return block == Feed.END ? BoundedWindow.TIMESTAMP_MAX_VALUE : getCurrentTimestamp();
+      return block == EventFeed.END ? BoundedWindow.TIMESTAMP_MAX_VALUE : getCurrentTimestamp();
     }
 
     @Override

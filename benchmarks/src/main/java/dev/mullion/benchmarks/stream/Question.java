@@ -3,9 +3,9 @@ package dev.mullion.benchmarks.stream;
 import java.io.Serializable;
 
 /** An operation on an input, which every engine must answer alike. */
-public record Question(Operation operation, Events events) implements Serializable {
+public record Question(Summation operation, Events events) implements Serializable {
   boolean answersEachEvent() {
-    return operation instanceof Operation.Trailing;
+    return operation instanceof Summation.Trailing;
   }
 
   /** The events in one checksum's span: few, where a peer may answer only dozens a second. */
@@ -22,6 +22,6 @@ public record Question(Operation operation, Events events) implements Serializab
    * then reports each key's unfinished count window, at the time of that key's last event.
    */
   long unsettledEvents() {
-    return operation instanceof Operation.Count ? 40L * events.keys() : 0;
+    return operation instanceof Summation.Count ? 40L * events.keys() : 0;
   }
 }

@@ -5,7 +5,7 @@ import dev.mullion.benchmarks.harness.Checksums;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import java.util.concurrent.ExecutionException;
 
 /**
@@ -22,12 +22,12 @@ public record StreamContender(String name, Engine engine, Question question, Bac
   private static final long BURSTY_WINDOW_EVENTS = 1_000_000;
 
   @Override
-  public Measurement measure(Run run) throws Exception {
+  public Measurement measure(Trial run) throws Exception {
     return run.forkAndCollect();
   }
 
   @Override
-  public void runHere(Run run) throws Exception {
+  public void runHere(Trial run) throws Exception {
     var job =
         new BackgroundJob(
             () -> {
@@ -62,7 +62,7 @@ public record StreamContender(String name, Engine engine, Question question, Bac
   }
 
   private void awaitWindowEdge(BackgroundJob job) throws InterruptedException, ExecutionException {
-    if (question.operation() instanceof Operation.Sliding sliding) {
+    if (question.operation() instanceof Summation.Sliding sliding) {
       long cycle = sliding.eventsToFill(question.events()) / sliding.overlap();
       if (cycle >= BURSTY_WINDOW_EVENTS) {
         long edge = (progress() / cycle + 1) * cycle;
@@ -77,14 +77,14 @@ public record StreamContender(String name, Engine engine, Question question, Bac
       return Ledger.answered(question);
     }
     job.await(() -> Ledger.results() > 0);
-    Feed.endAfter(question.eventsPerSpan() + question.unsettledEvents());
+    EventFeed.endAfter(question.eventsPerSpan() + question.unsettledEvents());
     job.awaitEnd();
-    return Ledger.settled(question, Feed.eventsTaken());
+    return Ledger.settled(question, EventFeed.eventsTaken());
   }
 
   /** Under back-pressure the sources keep the job's pace; answers, where they can, count finer. */
   private long progress() {
-    return question.answersEachEvent() ? Ledger.results() : Feed.eventsTaken();
+    return question.answersEachEvent() ? Ledger.results() : EventFeed.eventsTaken();
   }
 
   private static double secondsSince(long nanoTime) {

@@ -27,20 +27,20 @@ public class RefereeTest {
       String name, Object question, Map<Integer, Digest> spans, Iterator<Double> figures)
       implements Contender {
     @Override
-    public Measurement measure(Run run) {
+    public Measurement measure(Trial run) {
       return new Measurement(figures.next(), new Checksums(spans), Memory.ofProcess(0), "");
     }
 
     @Override
-    public void runHere(Run run) {}
+    public void runHere(Trial run) {}
   }
 
   private static Contender answering(String name, Map<Integer, Digest> spans, Double... figures) {
     return new Scripted(name, "same", spans, Stream.of(figures).iterator());
   }
 
-  private Outcome judge(int repeats, Target target, Contender... contenders) throws Exception {
-    var settings = new Settings(1, 1, home.getRoot().toPath(), List.of());
+  private Outcome judge(int repeats, Goal target, Contender... contenders) throws Exception {
+    var settings = new BenchmarkSettings(1, 1, home.getRoot().toPath(), List.of());
     var workload = new Workload("w", "", "", List.of(contenders), List.of(target));
     return new Referee(settings, repeats, new PrintWriter(Writer.nullWriter()))
         .judge(workload, workload.contenders());
@@ -48,7 +48,7 @@ public class RefereeTest {
 
   private Outcome compare(Map<Integer, Digest> ours, Map<Integer, Digest> theirs) throws Exception {
     return judge(
-        1, Target.reference("a", "b"), answering("a", ours, 1.0), answering("b", theirs, 1.0));
+        1, Goal.reference("a", "b"), answering("a", ours, 1.0), answering("b", theirs, 1.0));
   }
 
   @Test
@@ -75,7 +75,7 @@ public class RefereeTest {
 
   @Test
   public void runThatThrowsFailsAndLeavesNoFigure() throws Exception {
-    Target target = Target.atLeast(1, "a", "b");
+    Goal target = Goal.atLeast(1, "a", "b");
 
     Outcome outcome =
         judge(2, target, answering("a", Map.of(0, A), 1.0, 1.0), answering("b", Map.of(0, A), 1.0));
@@ -86,7 +86,7 @@ public class RefereeTest {
 
   @Test
   public void targetIsJudgedOnTheMedianOfEachRepeatsRatio() throws Exception {
-    Target target = Target.atLeast(3, "a", "b");
+    Goal target = Goal.atLeast(3, "a", "b");
 
     Outcome outcome =
         judge(

@@ -1,13 +1,13 @@
 package dev.mullion.aggregate;
 
-import static dev.mullion.aggregate.Reading.IDENTITY;
-import static dev.mullion.aggregate.Reading.LAGGED;
-import static dev.mullion.aggregate.Reading.NUMBER;
-import static dev.mullion.aggregate.Reading.ORDERED;
-import static dev.mullion.aggregate.Reading.PRESENCE;
-import static dev.mullion.aggregate.Reading.RANKED;
-import static dev.mullion.aggregate.Reading.SKETCHED_NUMBER;
-import static dev.mullion.aggregate.Reading.VALUE;
+import static dev.mullion.aggregate.InputKind.IDENTITY;
+import static dev.mullion.aggregate.InputKind.LAGGED;
+import static dev.mullion.aggregate.InputKind.NUMBER;
+import static dev.mullion.aggregate.InputKind.ORDERED;
+import static dev.mullion.aggregate.InputKind.PRESENCE;
+import static dev.mullion.aggregate.InputKind.RANKED;
+import static dev.mullion.aggregate.InputKind.SKETCHED_NUMBER;
+import static dev.mullion.aggregate.InputKind.VALUE;
 
 import dev.mullion.expr.Type;
 import dev.mullion.row.ValueType;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * names.
  */
 enum AggregateFunction {
-  COUNT(PRESENCE, Count::new, of(Count.class, Count::count)),
+  COUNT(PRESENCE, InputCount::new, of(InputCount.class, InputCount::count)),
   COUNT_DISTINCT(IDENTITY, DistinctValues::new, of(DistinctValues.class, DistinctValues::count)),
   SUM(NUMBER, Sum::new, of(Sum.class, Sum::total)),
   AVG(NUMBER, Sum::new, of(Sum.class, Sum::mean)),
@@ -47,7 +47,7 @@ enum AggregateFunction {
   /** Gets the result from a {@link State} or a {@link State.Tally}, and the argument p if any. */
   record Result(boolean takesFraction, BiFunction<Object, BigDecimal, @Nullable Object> from) {}
 
-  final Reading reading;
+  final InputKind reading;
 
   @SuppressWarnings("ImmutableEnumChecker") // A constructor reference has no state.
   private final Supplier<State> emptyState;
@@ -55,7 +55,7 @@ enum AggregateFunction {
   @SuppressWarnings("ImmutableEnumChecker") // Nor has a method reference.
   final Result result;
 
-  AggregateFunction(Reading reading, Supplier<State> emptyState, Result result) {
+  AggregateFunction(InputKind reading, Supplier<State> emptyState, Result result) {
     this.reading = reading;
     this.emptyState = emptyState;
     this.result = result;

@@ -36,7 +36,7 @@ final class Calls implements Aggregates {
 
   /** A value to take from each row. {@code count(*)} has no argument, and few have a second. */
   record Input(
-      Reading reading,
+      InputKind reading,
       @Nullable Expression argument,
       @Nullable Expression second,
       @Nullable Expression filter)
@@ -45,12 +45,12 @@ final class Calls implements Aggregates {
       if (filter != null && !filter.test(row)) {
         return null;
       }
-      return argument == null ? Reading.PRESENT : reading.read(argument, second, row);
+      return argument == null ? InputKind.PRESENT : reading.read(argument, second, row);
     }
 
     /** Savepoints hold inputs, among which max(x) and sum(x) have one between them. */
     private String description() {
-      return (reading == Reading.ORDERED ? Reading.NUMBER : reading)
+      return (reading == InputKind.ORDERED ? InputKind.NUMBER : reading)
           + " "
           + (argument == null ? "*" : argument)
           + (second == null ? "" : ", " + second)
@@ -84,14 +84,14 @@ final class Calls implements Aggregates {
     Expression argument = call.arguments().isEmpty() ? null : call.arguments().get(0);
     if (argument != null && function.reading.isNumeric()) {
       argument.requireNumber();
-    } else if (argument != null && function.reading == Reading.ORDERED) {
+    } else if (argument != null && function.reading == InputKind.ORDERED) {
       argument = argument.ordered(zone);
     }
     BigDecimal fraction = function.result.takesFraction() ? fractionOf(call) : BigDecimal.ZERO;
 
     var wanted = new Input(function.reading, argument, secondOf(function, call), call.filter());
     int input = findOrAdd(inputs, wanted, it -> it.description().equals(wanted.description()));
-    if (wanted.reading == Reading.NUMBER) {
+    if (wanted.reading == InputKind.NUMBER) {
       inputs.set(input, wanted);
     }
     Class<?> stateClass = function.newState().getClass();
@@ -123,9 +123,9 @@ final class Calls implements Aggregates {
   }
 
   private @Nullable Expression secondOf(AggregateFunction function, Call call) {
-    if (function.reading == Reading.RANKED) {
+    if (function.reading == InputKind.RANKED) {
       return call.arguments().get(1).ordered(zone);
-    } else if (function.reading != Reading.LAGGED) {
+    } else if (function.reading != InputKind.LAGGED) {
       return null;
     }
     Expression events =
@@ -166,7 +166,7 @@ final class Calls implements Aggregates {
     String second =
         function.result.takesFraction()
             ? ", 0.95"
-            : function.reading == Reading.RANKED ? ", y" : "";
+            : function.reading == InputKind.RANKED ? ", y" : "";
     int given = call.arguments().size();
     boolean fits =
         given == (second.isEmpty() ? 1 : 2)

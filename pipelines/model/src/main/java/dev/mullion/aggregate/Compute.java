@@ -215,9 +215,9 @@ public final class Compute implements Serializable {
   private @Nullable Object[] evaluate(@Nullable Object[] known) {
     for (int i = 0; i < outputs.size(); i++) {
       Output output = outputs.get(i);
-      if (output.function().reading == Reading.ORDERED) {
+      if (output.function().reading == InputKind.ORDERED) {
         Extremes.refuseMixed(known[i], output.text());
-      } else if (output.function().reading == Reading.RANKED) {
+      } else if (output.function().reading == InputKind.RANKED) {
         Best.refuseMixed(known[i], output.text());
       }
     }

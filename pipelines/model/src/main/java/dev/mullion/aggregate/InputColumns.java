@@ -61,6 +61,6 @@ public final class InputColumns {
     } else if (column.decimals != null) {
       return BigDecimal.valueOf(column.decimals.unscaled(record), column.decimals.scale(record));
     }
-    return column.objects.length == 0 ? Reading.PRESENT : column.objects[record];
+    return column.objects.length == 0 ? InputKind.PRESENT : column.objects[record];
   }
 }

@@ -62,7 +62,7 @@ public final class InputReader {
     Expression argument = input.argument();
     if (argument == null) {
       return (batch, wanted, given) -> new Column(given, null, NO_OBJECTS);
-    } else if (input.reading() == Reading.PRESENCE
+    } else if (input.reading() == InputKind.PRESENCE
         && argument.operator().kind() == Operator.Kind.FIELD) {
       return presence(ColumnCondition.isPresent(Field.named(argument.operator().name())));
     }

@@ -13,7 +13,7 @@ import java.math.BigDecimal;
  * <p>Savepoints hold the encoding: a change to it needs a new version in {@link AccumulatorCoder}.
  */
 interface State {
-  /** Adds what the aggregate's {@link Reading} took from an event. Nulls never get here. */
+  /** Adds what the aggregate's {@link InputKind} took from an event. Nulls never get here. */
   void add(Object input, Event<?> event);
 
   /** Adds a number of at most 18 digits and places, which most states take without an object. */

@@ -23,8 +23,8 @@ public final class BatchBuilder implements ValueSink {
   private static final int NANOS_PER_MILLI = 1_000_000;
 
   private final DecimalColumn scratch = new DecimalColumn(1);
-  private ColumnBatch batch = new ColumnBatch(1, new Cells(0, 0));
-  private Cells cells = batch.cells;
+  private ColumnBatch batch = new ColumnBatch(1, new BatchCells(0, 0));
+  private BatchCells cells = batch.cells;
 
   // The pending record, whose values begin here.
   private int firstCell;
@@ -56,7 +56,7 @@ public final class BatchBuilder implements ValueSink {
 
   @Override
   public void none() {
-    cells.add(Cells.NULL, 0);
+    cells.add(BatchCells.NULL, 0);
   }
 
   @Override
@@ -75,7 +75,7 @@ public final class BatchBuilder implements ValueSink {
         && scale <= Decimals.LONG_DIGITS
         && unscaled < LEAST_OF_TOO_MANY_DIGITS
         && unscaled > -LEAST_OF_TOO_MANY_DIGITS) {
-      cells.add(Cells.DECIMAL + scale, unscaled);
+      cells.add(BatchCells.DECIMAL + scale, unscaled);
     } else {
       cells.addObject(BigDecimal.valueOf(unscaled, scale));
     }
@@ -83,12 +83,12 @@ public final class BatchBuilder implements ValueSink {
 
   @Override
   public void time(long epochNanos) {
-    cells.add(Cells.TIME, epochNanos);
+    cells.add(BatchCells.TIME, epochNanos);
   }
 
   @Override
   public void truth(boolean truth) {
-    cells.add(Cells.TRUTH, truth ? 1 : 0);
+    cells.add(BatchCells.TRUTH, truth ? 1 : 0);
   }
 
   @Override
@@ -120,9 +120,9 @@ public final class BatchBuilder implements ValueSink {
       return reader.epochNanos(cells.text, cells.start(cell), cells.length(cell));
     }
     int kind = cells.kinds[cell];
-    return kind == Cells.DECIMAL
+    return kind == BatchCells.DECIMAL
         ? reader.epochNanos(cells.bits[cell])
-        : kind == Cells.TIME ? cells.bits[cell] : NO_TIME;
+        : kind == BatchCells.TIME ? cells.bits[cell] : NO_TIME;
   }
 
   /**
@@ -133,20 +133,20 @@ public final class BatchBuilder implements ValueSink {
   public boolean convert(int field, ValueType type, @Nullable TimeReader timeReader) {
     int cell = firstCell + field;
     row = null;
-    if (cells.kinds[cell] == Cells.NULL) {
+    if (cells.kinds[cell] == BatchCells.NULL) {
       return true;
     } else if (type == ValueType.TIME) {
       long at = timeReader == null ? NO_TIME : epochNanos(field, timeReader);
-      return at != NO_TIME && set(cell, Cells.TIME, at);
+      return at != NO_TIME && set(cell, BatchCells.TIME, at);
     } else if (type == ValueType.INTEGER || type == ValueType.DECIMAL) {
       cells.readDecimal(cell, scratch, 0);
       int scale = scratch.scale(0);
       return (scale == 0 || (scale > 0 && type == ValueType.DECIMAL))
-          && set(cell, Cells.DECIMAL + scale, scratch.unscaled(0));
+          && set(cell, BatchCells.DECIMAL + scale, scratch.unscaled(0));
     }
     return type == ValueType.TEXT
         ? cells.isText(cell)
-        : type == ValueType.BOOLEAN && cells.kinds[cell] == Cells.TRUTH;
+        : type == ValueType.BOOLEAN && cells.kinds[cell] == BatchCells.TRUTH;
   }
 
   private boolean set(int cell, int kind, long bits) {
@@ -192,7 +192,7 @@ public final class BatchBuilder implements ValueSink {
   /** The records that were added. The next batch starts with room for a little more. */
   public ColumnBatch build() {
     ColumnBatch built = batch;
-    cells = new Cells(firstCell + firstCell / 16, firstText + firstText / 16);
+    cells = new BatchCells(firstCell + firstCell / 16, firstText + firstText / 16);
     batch = new ColumnBatch(built.size() + 1, cells);
     firstCell = 0;
     firstText = 0;

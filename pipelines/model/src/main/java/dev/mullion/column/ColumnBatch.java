@@ -25,7 +25,7 @@ public final class ColumnBatch extends AbstractList<Event<Row>> implements Rando
   /** In place of a cell, for a record whose row must be asked. */
   static final int IN_ROW = -2;
 
-  final Cells cells;
+  final BatchCells cells;
 
   private int size;
 
@@ -41,7 +41,7 @@ public final class ColumnBatch extends AbstractList<Event<Row>> implements Rando
   private Position[] positions;
   private long[] watermarks;
 
-  ColumnBatch(int capacity, Cells cells) {
+  ColumnBatch(int capacity, BatchCells cells) {
     this.cells = cells;
     layouts = new Layout[capacity];
     firstCells = new int[capacity];

@@ -50,7 +50,8 @@ public interface ColumnCondition {
       for (int i = 0; i < cells.length; i++) {
         if (cells[i] == ColumnBatch.IN_ROW) {
           truths[i] = UNSURE;
-        } else if (cells[i] != ColumnBatch.ABSENT && batch.cells.kinds[cells[i]] != Cells.NULL) {
+        } else if (cells[i] != ColumnBatch.ABSENT
+            && batch.cells.kinds[cells[i]] != BatchCells.NULL) {
           truths[i] = TRUE;
         }
       }

@@ -77,14 +77,14 @@ public final class Dictionary {
   }
 
   /** Fills {@link #words} with a record's cells, and returns how many; -1 if they will not do. */
-  private int readWords(Cells cells, int[][] columns, int record) {
+  private int readWords(BatchCells cells, int[][] columns, int record) {
     int count = 0;
     for (int[] column : columns) {
       int cell = column[record];
-      int kind = cell < 0 ? Cells.NULL : cells.kinds[cell];
+      int kind = cell < 0 ? BatchCells.NULL : cells.kinds[cell];
       int length = cell >= 0 && cells.isText(cell) ? cells.length(cell) : -1;
       if (cell == ColumnBatch.IN_ROW
-          || kind == Cells.OBJECT
+          || kind == BatchCells.OBJECT
           || count + 2 + length / Long.BYTES > MOST_WORDS_OF_ONE) {
         return -1;
       }

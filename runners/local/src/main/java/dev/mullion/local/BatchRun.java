@@ -153,7 +153,7 @@ final class BatchRun {
   /** One thread's operators for the stage that begins at a node. */
   private final class Worker {
     final Connections connections = new Connections();
-    final List<Operator> operators = new ArrayList<>();
+    final List<LocalOperator> operators = new ArrayList<>();
     final int number;
     private final Node root;
 
@@ -171,7 +171,7 @@ final class BatchRun {
         } else if (node.kind == Kind.GROUP) {
           connections.connect(node, requireNonNull(groups.get(node))::add);
         } else {
-          Operator operator = run.stateless(node, number, connections);
+          LocalOperator operator = run.stateless(node, number, connections);
           connections.connect(node, operator);
           operators.add(operator);
           fed.addAll(node.outputs.values());
@@ -179,7 +179,7 @@ final class BatchRun {
       }
     }
 
-    Operator output() {
+    LocalOperator output() {
       return connections.into(root.onlyOutput());
     }
 
@@ -191,7 +191,7 @@ final class BatchRun {
           run.stopIfFailed();
           work.doOne(task);
         }
-        operators.forEach(Operator::finishBundle);
+        operators.forEach(LocalOperator::finishBundle);
       } catch (Throwable failure) {
         run.fail(failure);
       }

@@ -10,27 +10,27 @@ import org.apache.beam.sdk.values.WindowedValue;
 
 /** The operators of one thread, each of which hands its output straight to those that read it. */
 final class Connections {
-  private final Map<PCollection<?>, List<Operator>> readers = new HashMap<>();
+  private final Map<PCollection<?>, List<LocalOperator>> readers = new HashMap<>();
 
   /** Has {@code operator} take the inputs of {@code node}. */
-  void connect(Node node, Operator operator) {
+  void connect(Node node, LocalOperator operator) {
     node.inputs.forEach(input -> readersOf(input).add(operator));
   }
 
   /** Gives each element to all the readers of {@code collection}, connected now or later. */
-  Operator into(PCollection<?> collection) {
-    List<Operator> operators = readersOf(collection);
-    return new Operator() {
+  LocalOperator into(PCollection<?> collection) {
+    List<LocalOperator> operators = readersOf(collection);
+    return new LocalOperator() {
       @Override
       public void accept(WindowedValue<?> element) {
-        for (Operator operator : operators) {
+        for (LocalOperator operator : operators) {
           operator.accept(element);
         }
       }
     };
   }
 
-  private List<Operator> readersOf(PCollection<?> collection) {
+  private List<LocalOperator> readersOf(PCollection<?> collection) {
     return readers.computeIfAbsent(collection, absent -> new ArrayList<>());
   }
 }

@@ -23,7 +23,7 @@ import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.WindowedValue;
 
 /** Runs a {@code DoFn}, in bundles that begin with their first element. */
-final class FunctionOperator implements Operator {
+final class FunctionOperator implements LocalOperator {
   static final StepContext STATELESS =
       new StepContext() {
         @Override
@@ -49,7 +49,7 @@ final class FunctionOperator implements Operator {
       PipelineOptions options) {
     var parDo = (ParDo.MultiOutput<Object, Object>) node.transform;
     PCollection<?> input = node.inputs.get(0);
-    Map<TupleTag<?>, Operator> outputs = new HashMap<>();
+    Map<TupleTag<?>, LocalOperator> outputs = new HashMap<>();
     Map<TupleTag<?>, Coder<?>> coders = new HashMap<>();
     node.outputs.forEach(
         (tag, output) -> {

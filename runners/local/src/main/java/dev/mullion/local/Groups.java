@@ -32,7 +32,7 @@ final class Groups {
   }
 
   /** Emits the groups, at the end of input. */
-  synchronized void drainInto(Operator output) {
+  synchronized void drainInto(LocalOperator output) {
     groups
         .values()
         .forEach(

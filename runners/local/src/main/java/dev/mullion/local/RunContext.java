@@ -37,7 +37,7 @@ record RunContext(
   }
 
   /** The operator of a node that keeps nothing between bundles. */
-  Operator stateless(Graph.Node node, int thread, Connections connections) {
+  LocalOperator stateless(Graph.Node node, int thread, Connections connections) {
     if (node.kind == Graph.Kind.UNION) {
       return connections.into(node.onlyOutput());
     }

@@ -23,7 +23,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a stateful step's function, with the state and timers of the shards that it is given. */
-final class ShardOperator implements Operator, StepContext {
+final class ShardOperator implements LocalOperator, StepContext {
   /** Beam 2.70 has no last parameter, which later says whether a drain fired the timer. */
   private static final Method ON_TIMER =
       Arrays.stream(DoFnRunner.class.getMethods())

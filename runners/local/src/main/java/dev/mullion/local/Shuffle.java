@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * further block goes straight to one file, so that the collector never has to move it. Threads may
  * share a shuffle.
  */
-final class Shuffle implements Operator, Closeable {
+final class Shuffle implements LocalOperator, Closeable {
   /** Where a block lies in the file. */
   private record Extent(long start, int length) {}
 
@@ -107,7 +107,7 @@ final class Shuffle implements Operator, Closeable {
     }
 
     /** Gives them all to {@code step}, once every sender has finished. */
-    void drainInto(Operator step) {
+    void drainInto(LocalOperator step) {
       for (byte[] block = held.poll(); block != null; block = held.poll()) {
         room.addAndGet(block.length);
         step.accept(element(block));

@@ -9,11 +9,11 @@ import org.apache.beam.sdk.values.WindowedValues;
 /** Reads a split of either kind of source. */
 final class SourceReader implements Closeable {
   private final Source.Reader<?> reader;
-  private final Operator output;
+  private final LocalOperator output;
   private boolean started;
   private long watermark = Watermarks.START;
 
-  SourceReader(Source.Reader<?> reader, Operator output) {
+  SourceReader(Source.Reader<?> reader, LocalOperator output) {
     this.reader = reader;
     this.output = output;
   }

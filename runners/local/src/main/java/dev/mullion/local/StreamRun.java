@@ -28,7 +28,7 @@ final class StreamRun {
 
   private final RunContext run;
   private final Connections connections = new Connections();
-  private final Map<Node, Operator> operators = new HashMap<>();
+  private final Map<Node, LocalOperator> operators = new HashMap<>();
   private final Map<Node, SourceReader> readers = new HashMap<>();
 
   StreamRun(RunContext run) {
@@ -95,13 +95,13 @@ final class StreamRun {
     readers.put(node, new SourceReader(reader, connections.into(node.onlyOutput())));
   }
 
-  private void addOperator(Node node, Operator operator) {
+  private void addOperator(Node node, LocalOperator operator) {
     connections.connect(node, operator);
     operators.put(node, operator);
   }
 
-  private static Operator grouping(Groups groups, Operator output) {
-    return new Operator() {
+  private static LocalOperator grouping(Groups groups, LocalOperator output) {
+    return new LocalOperator() {
       @Override
       public void accept(WindowedValue<?> element) {
         groups.add(element);
@@ -144,7 +144,7 @@ final class StreamRun {
           node.inputs.stream()
               .mapToLong(input -> requireNonNull(watermarks.get(input)))
               .reduce(reader == null ? Watermarks.END : reader.watermark(), Math::min);
-      Operator operator = operators.get(node);
+      LocalOperator operator = operators.get(node);
       if (operator != null) {
         watermark = operator.advance(watermark);
         operator.finishBundle();

@@ -80,7 +80,7 @@ public final class History<V, A, O> {
   }
 
   /** Reads {@code [from, to)} on its own. */
-  public Reading<O> read(long from, long to) {
+  public RangeAggregate<O> read(long from, long to) {
     Piece<A> total = fold.empty();
     if (fold.keepsValues() == null) {
       tree.summarize(Math.max(from, start), to, total);
@@ -93,14 +93,14 @@ public final class History<V, A, O> {
             return true;
           });
     }
-    return new Reading<>(fold.extract(total), total.count, total.mark);
+    return new RangeAggregate<>(fold.extract(total), total.count, total.mark);
   }
 
   /**
    * Reads {@code [from, to)} as the next of a series of overlapping ranges, paying only for how it
    * differs from the last. Each series has a small number of its own, from 0.
    */
-  public Reading<O> slide(int series, long from, long to) {
+  public RangeAggregate<O> slide(int series, long from, long to) {
     if (series >= sliders.length) {
       if (tree.isTiny() && fold.keepsValues() == null) {
         return read(from, to);

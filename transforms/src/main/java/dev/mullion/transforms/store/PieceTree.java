@@ -19,12 +19,12 @@ final class PieceTree<A> {
 
   private final Fold<?, A, ?> fold;
   private final Pages pages;
-  private Node<A> root;
+  private TreeNode<A> root;
 
   PieceTree(Fold<?, A, ?> fold, Pages pages) {
     this.fold = fold;
     this.pages = pages;
-    this.root = new Node<>(Node.ROOT, fold);
+    this.root = new TreeNode<>(TreeNode.ROOT, fold);
   }
 
   /** Whether so few pieces are held that merging them all beats any bookkeeping. */
@@ -37,7 +37,7 @@ final class PieceTree<A> {
    * already counts it.
    */
   @Nullable Piece<A> edit(long key) {
-    Node<A> node = root;
+    TreeNode<A> node = root;
     int slot = node.floor(key);
     while (slot >= 0 && !node.isLeaf() && node.summary(slot) == null) {
       node = node.child(slot, pages);
@@ -52,7 +52,7 @@ final class PieceTree<A> {
 
   /** Merges {@code piece} into the one at {@code key}, or puts it there. */
   void add(long key, Piece<A> piece) {
-    Node<A> node = root;
+    TreeNode<A> node = root;
     int slot = node.floor(key);
     while (!node.isLeaf()) {
       if (slot < 0) {
@@ -73,7 +73,7 @@ final class PieceTree<A> {
     } else {
       node.insertPiece(slot + 1, key, piece);
     }
-    if (node.size > Node.CAPACITY) {
+    if (node.size > TreeNode.CAPACITY) {
       splitTowards(key);
     }
   }
@@ -84,7 +84,7 @@ final class PieceTree<A> {
    * the array copies, during which nothing else is compiled.
    */
   private void splitTowards(long key) {
-    Node<A> parent;
+    TreeNode<A> parent;
     int height = 0;
     do {
       if (root.height == height) {
@@ -95,21 +95,21 @@ final class PieceTree<A> {
         parent = parent.child(parent.floor(key), pages);
       }
       int slot = parent.floor(key);
-      Node<A> overfull = parent.child(slot, pages);
-      Node<A> sibling = newNode();
+      TreeNode<A> overfull = parent.child(slot, pages);
+      TreeNode<A> sibling = newNode();
       // Keys mostly rise, and a node left behind by them is best left full.
-      boolean atEnd = overfull.keys[Node.CAPACITY] <= key;
-      overfull.moveTail(atEnd ? Node.CAPACITY : overfull.size / 2, sibling);
+      boolean atEnd = overfull.keys[TreeNode.CAPACITY] <= key;
+      overfull.moveTail(atEnd ? TreeNode.CAPACITY : overfull.size / 2, sibling);
       parent.setSummary(slot, null);
       parent.insertChild(slot + 1, sibling);
       markChanged(parent);
       height++;
-    } while (parent.size > Node.CAPACITY);
+    } while (parent.size > TreeNode.CAPACITY);
   }
 
   /** The highest key that is at most {@code key}, or {@link #NONE}. */
   long floorKey(long key) {
-    Node<A> node = root;
+    TreeNode<A> node = root;
     int slot = node.floor(key);
     while (slot >= 0 && !node.isLeaf()) {
       node = node.child(slot, pages);
@@ -121,7 +121,7 @@ final class PieceTree<A> {
   /** The lowest key that is at least {@code key}, or {@link #NONE}. */
   long ceilingKey(long key) {
     long found = NONE;
-    for (Node<A> node = root; ; ) {
+    for (TreeNode<A> node = root; ; ) {
       int slot = node.floor(key);
       if (slot >= 0 && node.keys[slot] == key) {
         return key;
@@ -141,7 +141,7 @@ final class PieceTree<A> {
     visit(root, from, to, visitor);
   }
 
-  private boolean visit(Node<A> node, long from, long to, Visitor<A> visitor) {
+  private boolean visit(TreeNode<A> node, long from, long to, Visitor<A> visitor) {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
       boolean more =
           node.isLeaf()
@@ -157,14 +157,14 @@ final class PieceTree<A> {
   /** Merges the summary of {@code [from, to)} into {@code target}. */
   void summarize(long from, long to, Piece<A> target) {
     // Most ranges are a step at the newest end, which a loop reaches sooner than recursion does.
-    Node<A> node = root;
+    TreeNode<A> node = root;
     while (!node.isLeaf() && from > node.keys[node.size - 1]) {
       node = node.child(node.size - 1, pages);
     }
     summarize(node, Long.MAX_VALUE, from, to, target);
   }
 
-  private void summarize(Node<A> node, long nodeEnd, long from, long to, Piece<A> target) {
+  private void summarize(TreeNode<A> node, long nodeEnd, long from, long to, Piece<A> target) {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
       if (node.isLeaf()) {
         fold.mergeSummary(target, node.piece(i));
@@ -179,7 +179,7 @@ final class PieceTree<A> {
     }
   }
 
-  private Piece<A> summaryOf(Node<A> node, int slot, long childEnd) {
+  private Piece<A> summaryOf(TreeNode<A> node, int slot, long childEnd) {
     Piece<A> summary = node.summary(slot);
     if (summary == null) {
       summary = fold.empty();
@@ -202,9 +202,9 @@ final class PieceTree<A> {
     }
   }
 
-  private void releaseLeaves(Node<A> node, long nodeEnd, long from, long to) {
+  private void releaseLeaves(TreeNode<A> node, long nodeEnd, long from, long to) {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
-      Node<A> child = node.loadedChild(i);
+      TreeNode<A> child = node.loadedChild(i);
       long childEnd = i + 1 < node.size ? node.keys[i + 1] : nodeEnd;
       if (child != null && !child.isLeaf()) {
         releaseLeaves(child, childEnd, from, to);
@@ -221,7 +221,7 @@ final class PieceTree<A> {
   void freeBelow(long key) {
     freeBelow(root, key);
     while (!root.isLeaf() && root.size == 1) {
-      Node<A> only = root.child(0, pages);
+      TreeNode<A> only = root.child(0, pages);
       root.takeOver(only);
       pages.delete(only.id, only);
     }
@@ -231,7 +231,7 @@ final class PieceTree<A> {
   }
 
   /** Returns whether anything was freed. */
-  private boolean freeBelow(Node<A> node, long key) {
+  private boolean freeBelow(TreeNode<A> node, long key) {
     if (node.isLeaf() || key <= node.keys[0]) {
       return false;
     }
@@ -255,14 +255,14 @@ final class PieceTree<A> {
       root.removeFirst(root.size);
     } else {
       deleteChildren(root, root.size);
-      root = new Node<>(Node.ROOT, fold);
+      root = new TreeNode<>(TreeNode.ROOT, fold);
     }
   }
 
-  private void deleteChildren(Node<A> node, int count) {
+  private void deleteChildren(TreeNode<A> node, int count) {
     for (int i = 0; i < count; i++) {
       if (node.height > 1) {
-        Node<A> child = node.child(i, pages);
+        TreeNode<A> child = node.child(i, pages);
         deleteChildren(child, child.size);
       }
       pages.delete(node.childIds[i], node.loadedChild(i));
@@ -277,14 +277,14 @@ final class PieceTree<A> {
     root.read(in);
   }
 
-  private Node<A> newNode() {
-    Node<A> node = new Node<>(pages.newId(), fold);
+  private TreeNode<A> newNode() {
+    TreeNode<A> node = new TreeNode<>(pages.newId(), fold);
     pages.markChanged(node);
     return node;
   }
 
-  private void markChanged(Node<A> node) {
-    if (node.id != Node.ROOT) {
+  private void markChanged(TreeNode<A> node) {
+    if (node.id != TreeNode.ROOT) {
       pages.markChanged(node);
     }
   }

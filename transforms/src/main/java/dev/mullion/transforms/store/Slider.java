@@ -68,7 +68,7 @@ final class Slider<A, O> {
     }
   }
 
-  Reading<O> read(long newFrom, long newTo) {
+  RangeAggregate<O> read(long newFrom, long newTo) {
     Piece<A> newer = moveStacks(newFrom, newTo);
     KeepsValues<A, O> keepsValues = fold.keepsValues();
     if (keepsValues != null) {
@@ -86,7 +86,7 @@ final class Slider<A, O> {
     }
     fold.merge(summary, newer);
     O value = tally == null ? fold.extract(summary) : tally.extract(summary.accumulator);
-    return new Reading<>(value, summary.count, summary.mark);
+    return new RangeAggregate<>(value, summary.count, summary.mark);
   }
 
   /** Brings the front and the back to the new range, and returns the back. */

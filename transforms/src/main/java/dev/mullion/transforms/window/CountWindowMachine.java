@@ -12,7 +12,7 @@ import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import dev.mullion.transforms.store.Piece;
-import dev.mullion.transforms.store.Reading;
+import dev.mullion.transforms.store.RangeAggregate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,7 +131,8 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
   private WindowResult<O> readPending(Pane pane) {
     long from = Math.max(0, pendingOrdinal() * windows.every() - windows.size());
     boolean repeats = windows.every() < windows.size() || windows.revises();
-    Reading<O> reading = repeats ? history.slide(0, from, counted) : history.read(from, counted);
+    RangeAggregate<O> reading =
+        repeats ? history.slide(0, from, counted) : history.read(from, counted);
     return WindowResult.of(-reading.mark(), lastTime, reading.value(), reading.count(), pane);
   }
 

@@ -12,7 +12,7 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
-import dev.mullion.transforms.store.Reading;
+import dev.mullion.transforms.store.RangeAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -147,7 +147,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
   }
 
   private void show(Session<A, O> session, Pane pane) {
-    Reading<O> reading = history.slide(0, session.start, session.end);
+    RangeAggregate<O> reading = history.slide(0, session.start, session.end);
     WindowResult<O> whole = retractions.replaceWith(result(session, reading, pane));
     if (session.shown != null) {
       whole = whole.outranking(session.shown);
@@ -233,7 +233,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
     return low;
   }
 
-  private WindowResult<O> result(Session<A, O> session, Reading<O> reading, Pane pane) {
+  private WindowResult<O> result(Session<A, O> session, RangeAggregate<O> reading, Pane pane) {
     return WindowResult.of(session.start, session.end, reading.value(), reading.count(), pane);
   }
 

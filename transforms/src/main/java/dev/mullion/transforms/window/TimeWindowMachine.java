@@ -11,7 +11,7 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
-import dev.mullion.transforms.store.Reading;
+import dev.mullion.transforms.store.RangeAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -115,7 +115,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   }
 
   private void correct(long end, @Nullable Event<V> cause) {
-    Reading<R> whole = read(history, LATE_SERIES, end);
+    RangeAggregate<R> whole = read(history, LATE_SERIES, end);
     R value =
         panes().discarding() && cause != null
             ? windows.reader().ofOne(windows.fold(), cause, end)
@@ -150,7 +150,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   }
 
   private void fire(long end) {
-    Reading<R> whole = read(history, ON_TIME_SERIES, end);
+    RangeAggregate<R> whole = read(history, ON_TIME_SERIES, end);
     WindowResult<R> result = result(end, whole.value(), whole.count(), Pane.ON_TIME);
     WindowResult<R> pane =
         unreported != null && panes().discarding()
@@ -164,7 +164,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   }
 
   private void close(long end) {
-    Reading<R> whole = read(history, FINAL_SERIES, end);
+    RangeAggregate<R> whole = read(history, FINAL_SERIES, end);
     Pane last = !corrected.isEmpty() && corrected.remove(end) ? Pane.LATE : Pane.ON_TIME;
     context.emitFinal(
         result(end, whole.value(), whole.count(), last), end - 1, context.keyPosition());
@@ -223,7 +223,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
     for (long end = nextWithEvents(unreported, context.watermark());
         end != NEVER;
         end = nextWithEvents(unreported, end)) {
-      Reading<R> whole = read(history, EARLY_SERIES, end);
+      RangeAggregate<R> whole = read(history, EARLY_SERIES, end);
       R value = panes().discarding() ? read(unreported, EARLY_SERIES, end).value() : whole.value();
       context.emitPane(
           result(end, value, whole.count(), Pane.EARLY), end - 1, context.keyPosition());
@@ -239,7 +239,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
     alarm = NEVER;
   }
 
-  private Reading<R> read(History<V, A, O> events, int series, long end) {
+  private RangeAggregate<R> read(History<V, A, O> events, int series, long end) {
     // A window that overlaps none is read once on time, but over and over early or late.
     boolean repeats = grid().overlaps() || series >= EARLY_SERIES;
     return windows.reader().read(events, series, repeats, grid().startOf(end), end);

@@ -21,7 +21,7 @@ record TimeWindows<K, V, A, O, R>(
     long fill,
     Panes panes,
     Fold<V, A, O> fold,
-    WindowReader<O, R> reader,
+    SliceReader<O, R> reader,
     boolean needsOrder)
     implements Operation<K, V, WindowResult<R>> {
 

@@ -169,7 +169,7 @@ public abstract class WindowSpec {
               orZero(fill()),
               panes,
               fold,
-              new WindowReader.OneSize<>(),
+              new SliceReader.OneSize<>(),
               needsOrder);
     };
   }
@@ -183,7 +183,7 @@ public abstract class WindowSpec {
         orZero(fill()),
         isBatch ? Panes.ON_TIME_ONLY : panes(),
         fold,
-        new WindowReader.EachSize<>(gridsOf(sizes)),
+        new SliceReader.EachSize<>(gridsOf(sizes)),
         needsOrder);
   }
 

@@ -72,7 +72,7 @@ public class HistoryTest {
     }
     long before = sum.merges;
     assertThat(history.slide(0, 3_990, 4_990).value(), is(1_000L));
-    assertThat(sum.merges - before, lessThan(4L * Node.CAPACITY));
+    assertThat(sum.merges - before, lessThan(4L * TreeNode.CAPACITY));
   }
 
   @Test
@@ -166,7 +166,7 @@ public class HistoryTest {
         reload();
       }
     }
-    assertThat(cells.contents().size(), lessThan(2_000 / Node.CAPACITY + 10));
+    assertThat(cells.contents().size(), lessThan(2_000 / TreeNode.CAPACITY + 10));
   }
 
   private void add(long place, long value) {

@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.stream.mullion;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BeamEvents;
 import dev.mullion.benchmarks.stream.BeamLedgerFn;
 import dev.mullion.benchmarks.stream.Engine;
@@ -27,7 +27,7 @@ public final class BatchedEngine implements Engine {
   }
 
   @Override
-  public void run(Question question, Backend backend, Run run) throws IOException {
+  public void run(Question question, Backend backend, Trial run) throws IOException {
     PerKey<Long, KV<Long, Long>, WindowResult<Long>> sums =
         MullionEngine.windows(question.operation()).perKey(new SumOfValues());
     MullionPipeline.run(

@@ -1,11 +1,11 @@
 package dev.mullion.benchmarks.stream.mullion;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BeamLedgerFn;
 import dev.mullion.benchmarks.stream.Engine;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
+import dev.mullion.benchmarks.stream.Summation;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.Trailing;
 import dev.mullion.transforms.WindowResult;
@@ -25,12 +25,12 @@ public final class MullionEngine implements Engine {
   }
 
   @Override
-  public void run(Question question, Backend backend, Run run) throws IOException {
+  public void run(Question question, Backend backend, Trial run) throws IOException {
     MullionPipeline.run(question.events(), backend, run, events -> answer(question, events));
   }
 
   private static void answer(Question question, PCollection<KV<Long, Long>> events) {
-    if (question.operation() instanceof Operation.Trailing trailing) {
+    if (question.operation() instanceof Summation.Trailing trailing) {
       Trailing ranges = Trailing.over(trailing.ranges().stream().map(MullionEngine::joda).toList());
       MullionPipeline.output(events.apply("Sum", ranges.perKey(Sum.ofLongs())))
           .apply("Sink", ParDo.of(new BeamLedgerFn<>(question, MullionEngine::fold)));
@@ -41,23 +41,23 @@ public final class MullionEngine implements Engine {
     }
   }
 
-  static Aggregate windows(Operation operation) {
-    if (operation instanceof Operation.Sliding sliding) {
+  static Aggregate windows(Summation operation) {
+    if (operation instanceof Summation.Sliding sliding) {
       return sliding.overlap() == 1
           ? Aggregate.fixed(joda(sliding.size()))
           : Aggregate.sliding(joda(sliding.size())).every(joda(sliding.every()));
     }
-    if (operation instanceof Operation.Sessions sessions) {
+    if (operation instanceof Summation.Sessions sessions) {
       return Aggregate.sessions(joda(sessions.gap()));
     }
-    Operation.Count count = (Operation.Count) operation;
+    Summation.Count count = (Summation.Count) operation;
     return Aggregate.count(count.size()).every(count.every());
   }
 
   private static long fold(KV<Long, List<Long>> answer) {
     long folded = 0;
     for (long sum : answer.getValue()) {
-      folded = Operation.Trailing.fold(folded, sum);
+      folded = Summation.Trailing.fold(folded, sum);
     }
     return folded;
   }

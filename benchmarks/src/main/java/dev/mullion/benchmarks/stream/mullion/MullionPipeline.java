@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.stream.mullion;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BeamEvents;
 import dev.mullion.benchmarks.stream.Events;
 import dev.mullion.flink.TunedFlink;
@@ -24,12 +24,12 @@ public final class MullionPipeline {
   private MullionPipeline() {}
 
   public static void run(
-      Events events, Backend backend, Run run, Consumer<PCollection<KV<Long, Long>>> steps)
+      Events events, Backend backend, Trial run, Consumer<PCollection<KV<Long, Long>>> steps)
       throws IOException {
     run(backend, run, pipeline -> steps.accept(BeamEvents.read(pipeline, events)));
   }
 
-  static void run(Backend backend, Run run, Consumer<Pipeline> builder) throws IOException {
+  static void run(Backend backend, Trial run, Consumer<Pipeline> builder) throws IOException {
     FlinkPipelineOptions options = PipelineOptionsFactory.as(FlinkPipelineOptions.class);
     options.setFlinkConfDir(backend.writeConfDir(run).toString());
     // Unlike a real live source, this one ends.

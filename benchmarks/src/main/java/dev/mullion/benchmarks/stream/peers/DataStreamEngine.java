@@ -1,11 +1,11 @@
 package dev.mullion.benchmarks.stream.peers;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Engine;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
+import dev.mullion.benchmarks.stream.Summation;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -38,7 +38,7 @@ public final class DataStreamEngine implements Engine {
   /** An environment that fails rather than fall back to Kryo. */
   public static StreamExecutionEnvironment environment(Configuration configuration) {
     configuration.set(PipelineOptions.GENERIC_TYPES, false);
-    return StreamExecutionEnvironment.createLocalEnvironment(Run.PARALLELISM, configuration);
+    return StreamExecutionEnvironment.createLocalEnvironment(Trial.PARALLELISM, configuration);
   }
 
   @Override
@@ -47,7 +47,7 @@ public final class DataStreamEngine implements Engine {
   }
 
   @Override
-  public void run(Question question, Backend backend, Run run) throws Exception {
+  public void run(Question question, Backend backend, Trial run) throws Exception {
     StreamExecutionEnvironment env = environment(backend.configuration(run));
     results(env, question)
         .sinkTo(
@@ -58,7 +58,7 @@ public final class DataStreamEngine implements Engine {
   private static DataStream<Tuple3<Long, Long, Long>> results(
       StreamExecutionEnvironment env, Question question) {
     Events events = question.events();
-    if (question.operation() instanceof Operation.Sliding sliding) {
+    if (question.operation() instanceof Summation.Sliding sliding) {
       var slices = sum(keyed(env, events), TumblingEventTimeWindows.of(sliding.every()));
       if (sliding.overlap() == 1) {
         return slices;
@@ -71,10 +71,10 @@ public final class DataStreamEngine implements Engine {
               Types.LONG),
           SlidingEventTimeWindows.of(sliding.size(), sliding.every()));
     }
-    if (question.operation() instanceof Operation.Sessions sessions) {
+    if (question.operation() instanceof Summation.Sessions sessions) {
       return sum(keyed(env, events), EventTimeSessionWindows.withGap(sessions.gap()));
     }
-    if (question.operation() instanceof Operation.Count count) {
+    if (question.operation() instanceof Summation.Count count) {
       // Flink counts in arrival order, which is event order only behind a single source. That
       // source is idle most of the time; the windows still run on both cores.
       return FlinkEvents.read(
@@ -84,7 +84,7 @@ public final class DataStreamEngine implements Engine {
           .process(new RingOfPartials(count), TRIPLE);
     }
     return keyed(env, events)
-        .process(new SubtractingTrailing((Operation.Trailing) question.operation()), TRIPLE);
+        .process(new SubtractingTrailing((Summation.Trailing) question.operation()), TRIPLE);
   }
 
   private static KeyedStream<Tuple2<Long, Long>, Long> keyed(

@@ -1,7 +1,7 @@
 package dev.mullion.benchmarks.stream.peers;
 
+import dev.mullion.benchmarks.stream.EventFeed;
 import dev.mullion.benchmarks.stream.Events;
-import dev.mullion.benchmarks.stream.Feed;
 import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +17,7 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** The {@link Feed} as a Flink source, with a watermark at each block. */
+/** The {@link EventFeed} as a Flink source, with a watermark at each block. */
 final class FlinkEvents {
   /** Makes the record that a job wants for an event. */
   @FunctionalInterface
@@ -57,8 +57,8 @@ final class FlinkEvents {
       implements SourceReader<T, NumberSequenceSplit> {
     @Override
     public InputStatus pollNext(ReaderOutput<T> out) {
-      long block = Feed.take();
-      if (block == Feed.END) {
+      long block = EventFeed.take();
+      if (block == EventFeed.END) {
         return InputStatus.END_OF_INPUT;
       }
       // Flink's watermark excludes its own instant; Beam's does not.

@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.stream.peers;
 
-import dev.mullion.benchmarks.stream.Operation;
+import dev.mullion.benchmarks.stream.Summation;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -25,7 +25,7 @@ final class RingOfPartials
   @SuppressWarnings("NullAway.Init") // Flink calls open first.
   private transient ValueState<long[]> sums;
 
-  RingOfPartials(Operation.Count count) {
+  RingOfPartials(Summation.Count count) {
     every = count.every();
     steps = count.size() / count.every();
   }

@@ -1,10 +1,10 @@
 package dev.mullion.benchmarks.stream.peers;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Engine;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
+import dev.mullion.benchmarks.stream.Summation;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import org.apache.flink.api.common.RuntimeExecutionMode;
@@ -30,7 +30,7 @@ import org.apache.flink.table.types.logical.RowType;
  */
 public final class SqlEngine implements Engine {
   /** An environment for a job that is all SQL. */
-  public static TableEnvironment tables(RuntimeExecutionMode mode, Run run) {
+  public static TableEnvironment tables(RuntimeExecutionMode mode, Trial run) {
     Configuration configuration = Backend.HEAP.configuration(run);
     configuration.set(ExecutionOptions.RUNTIME_MODE, mode);
     TableEnvironment tables = TableEnvironment.create(configuration);
@@ -45,7 +45,7 @@ public final class SqlEngine implements Engine {
   }
 
   /** The call that assigns the table {@code events} to windows by its column {@code ts}. */
-  private static String windowFunction(Operation.Sliding sliding) {
+  private static String windowFunction(Summation.Sliding sliding) {
     return sliding.overlap() == 1
         ? "TUMBLE(TABLE events, DESCRIPTOR(ts), %s)".formatted(interval(sliding.size()))
         : "HOP(TABLE events, DESCRIPTOR(ts), %s, %s)"
@@ -63,7 +63,7 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public void run(Question question, Backend backend, Run run) throws Exception {
+  public void run(Question question, Backend backend, Trial run) throws Exception {
     Configuration configuration = backend.configuration(run);
     // On RocksDB its windows reuse their key objects, so heap timers would fire for the wrong keys.
     configuration.setString(Backend.ROCKSDB_TIMERS, "ROCKSDB");
@@ -99,18 +99,18 @@ public final class SqlEngine implements Engine {
 
   @Override
   public boolean isTooSlowToDrain(Question question) {
-    return question.operation() instanceof Operation.Trailing;
+    return question.operation() instanceof Summation.Trailing;
   }
 
-  private static String query(Operation operation) {
-    if (operation instanceof Operation.Sliding sliding) {
+  private static String query(Summation operation) {
+    if (operation instanceof Summation.Sliding sliding) {
       return """
       SELECT k, window_time, SUM(v) FROM TABLE(%s)
       GROUP BY k, window_start, window_end, window_time
       """
           .formatted(windowFunction(sliding));
     }
-    if (operation instanceof Operation.Trailing trailing && trailing.ranges().size() == 1) {
+    if (operation instanceof Summation.Trailing trailing && trailing.ranges().size() == 1) {
       return """
       SELECT k, ts, SUM(v) OVER (
         PARTITION BY k ORDER BY ts RANGE BETWEEN %s PRECEDING AND CURRENT ROW)

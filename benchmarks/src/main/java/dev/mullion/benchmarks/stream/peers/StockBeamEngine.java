@@ -1,12 +1,12 @@
 package dev.mullion.benchmarks.stream.peers;
 
 import dev.mullion.benchmarks.harness.Backend;
-import dev.mullion.benchmarks.harness.Run;
+import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BeamEvents;
 import dev.mullion.benchmarks.stream.BeamLedgerFn;
 import dev.mullion.benchmarks.stream.Engine;
-import dev.mullion.benchmarks.stream.Operation;
 import dev.mullion.benchmarks.stream.Question;
+import dev.mullion.benchmarks.stream.Summation;
 import java.io.IOException;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
@@ -23,7 +23,7 @@ import org.joda.time.Duration;
 
 /** Beam's own {@code Window.into} and {@code Combine}, with each of its Flink speed options on. */
 public final class StockBeamEngine implements Engine {
-  public static WindowFn<Object, IntervalWindow> windows(Operation.Sliding sliding) {
+  public static WindowFn<Object, IntervalWindow> windows(Summation.Sliding sliding) {
     Duration size = Duration.millis(sliding.size().toMillis());
     return sliding.overlap() == 1
         ? FixedWindows.of(size)
@@ -36,12 +36,12 @@ public final class StockBeamEngine implements Engine {
   }
 
   @Override
-  public void run(Question question, Backend backend, Run run) throws IOException {
+  public void run(Question question, Backend backend, Trial run) throws IOException {
     FlinkPipelineOptions options = PipelineOptionsFactory.as(FlinkPipelineOptions.class);
     options.setRunner(FlinkRunner.class);
     options.setFlinkMaster("[local]");
     options.setFlinkConfDir(backend.writeConfDir(run).toString());
-    options.setParallelism(Run.PARALLELISM);
+    options.setParallelism(Trial.PARALLELISM);
     options.setCheckpointingInterval(Backend.CHECKPOINT_MILLIS);
     options.setShutdownSourcesAfterIdleMs(0L);
     options.setObjectReuse(true);
@@ -51,7 +51,7 @@ public final class StockBeamEngine implements Engine {
 
     Pipeline pipeline = Pipeline.create(options);
     BeamEvents.read(pipeline, question.events())
-        .apply(Window.into(windows((Operation.Sliding) question.operation())))
+        .apply(Window.into(windows((Summation.Sliding) question.operation())))
         .apply(Sum.longsPerKey())
         .apply(ParDo.of(new BeamLedgerFn<Long>(question, sum -> sum)));
     pipeline.run().waitUntilFinish();

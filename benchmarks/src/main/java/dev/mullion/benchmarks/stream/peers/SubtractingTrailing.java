@@ -1,6 +1,6 @@
 package dev.mullion.benchmarks.stream.peers;
 
-import dev.mullion.benchmarks.stream.Operation;
+import dev.mullion.benchmarks.stream.Summation;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.MapState;
@@ -39,7 +39,7 @@ final class SubtractingTrailing
   @SuppressWarnings("NullAway.Init")
   private transient ValueState<long[]> totals;
 
-  SubtractingTrailing(Operation.Trailing trailing) {
+  SubtractingTrailing(Summation.Trailing trailing) {
     ranges = trailing.ranges().stream().mapToLong(Duration::toMillis).toArray();
   }
 
@@ -77,7 +77,7 @@ final class SubtractingTrailing
     for (int range = 0; range < ranges.length; range++) {
       state[PER_RANGE * range + SUM] += value;
       subtractBefore(time - ranges[range], range, state);
-      folded = Operation.Trailing.fold(folded, state[PER_RANGE * range + SUM]);
+      folded = Summation.Trailing.fold(folded, state[PER_RANGE * range + SUM]);
     }
     totals.update(state);
     out.collect(Tuple3.of(context.getCurrentKey(), time, folded));

@@ -26,7 +26,7 @@ final class LeafColumn {
   private final PageMemory.Share pageMemory;
   private final PageMemory.Share dictionaryMemory;
 
-  private @Nullable Pages pages;
+  private @Nullable ChunkPages pages;
   private @Nullable ValueDictionary dictionary;
   private @Nullable PageValues values;
   private @Nullable PackedInts definitionLevels;
@@ -60,7 +60,7 @@ final class LeafColumn {
     return leaf;
   }
 
-  void open(Pages chunk) throws IOException {
+  void open(ChunkPages chunk) throws IOException {
     if (chunk.type() != leaf.element().getType()) {
       throw damaged("is not of the schema's type");
     }
@@ -166,7 +166,7 @@ final class LeafColumn {
     return present;
   }
 
-  private void readPage(Pages chunk) throws IOException {
+  private void readPage(ChunkPages chunk) throws IOException {
     PageHeader header = chunk.nextHeader();
     if (header.isSetDictionary_page_header()) {
       dictionary =

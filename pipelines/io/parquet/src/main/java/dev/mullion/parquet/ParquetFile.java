@@ -105,7 +105,7 @@ final class ParquetFile implements TypedFile {
     long rows = 0;
     for (RowGroup group : groups) {
       if (group.getNum_rows() > 0 && group.getColumnsSize() > 0) {
-        splits.add(new Split(Pages.startOf(group.getColumns().get(0)), rows));
+        splits.add(new Split(ChunkPages.startOf(group.getColumns().get(0)), rows));
       }
       rows += group.getNum_rows();
     }

@@ -107,7 +107,8 @@ final class ParquetRows implements TypedFile.Rows {
       int readBytes = Math.max(LEAST_READ_BYTES, READ_AHEAD_BYTES / Math.max(1, columns.size()));
       for (LeafColumn column : columns) {
         column.open(
-            new Pages(channel, dataEnd, group.getColumns().get(column.leaf().column()), readBytes));
+            new ChunkPages(
+                channel, dataEnd, group.getColumns().get(column.leaf().column()), readBytes));
       }
     }
   }

@@ -1,9 +1,9 @@
 package dev.mullion.benchmarks;
 
+import dev.mullion.benchmarks.harness.BenchmarkSettings;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Outcome;
 import dev.mullion.benchmarks.harness.Referee;
-import dev.mullion.benchmarks.harness.Settings;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.report.MarkdownReport;
 import dev.mullion.benchmarks.report.OverlapChart;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
       "2:the arguments are wrong",
       "3:a target was missed"
     })
-public final class Main implements Callable<Integer> {
+public final class BenchmarkMain implements Callable<Integer> {
   private final Path home = Path.of(System.getProperty("mullion.home", "")).toAbsolutePath();
   private final CommandLine commandLine;
 
@@ -69,12 +69,12 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--output", description = "The folder for results.md and overlap.svg.")
   private Path output = home.resolve("benchmarks/target/results");
 
-  private Main() {
+  private BenchmarkMain() {
     commandLine = new CommandLine(this);
   }
 
   public static void main(String[] args) {
-    System.exit(new Main().commandLine.execute(args));
+    System.exit(new BenchmarkMain().commandLine.execute(args));
   }
 
   @Override
@@ -90,7 +90,8 @@ public final class Main implements Callable<Integer> {
       throw new ParameterException(commandLine, "--repeats, --seconds and --scale must be above 0");
     }
     var referee =
-        new Referee(new Settings(seconds, scale, home, jvmOptions), repeats, commandLine.getErr());
+        new Referee(
+            new BenchmarkSettings(seconds, scale, home, jvmOptions), repeats, commandLine.getErr());
     String command =
         "benchmarks/run " + String.join(" ", commandLine.getParseResult().originalArgs());
     List<Outcome> outcomes = new ArrayList<>();

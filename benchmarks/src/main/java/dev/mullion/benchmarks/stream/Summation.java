@@ -5,12 +5,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** A way to sum each key's values, stated apart from any engine. */
-public sealed interface Operation extends Serializable {
+public sealed interface Summation extends Serializable {
   /** How many events it takes to fill a key's longest window or range. */
   long eventsToFill(Events events);
 
   /** Windows of {@code size} that start at each multiple of {@code every}; fixed if those match. */
-  record Sliding(Duration size, Duration every) implements Operation {
+  record Sliding(Duration size, Duration every) implements Summation {
     public long overlap() {
       return size.dividedBy(every);
     }
@@ -22,7 +22,7 @@ public sealed interface Operation extends Serializable {
   }
 
   /** Windows that end {@code gap} after their last event. */
-  record Sessions(Duration gap) implements Operation {
+  record Sessions(Duration gap) implements Summation {
     @Override
     public long eventsToFill(Events events) {
       return 2 * eventsIn(gap, events);
@@ -30,7 +30,7 @@ public sealed interface Operation extends Serializable {
   }
 
   /** At each {@code every}-th event of a key, its last {@code size}. */
-  record Count(int size, int every) implements Operation {
+  record Count(int size, int every) implements Summation {
     @Override
     public long eventsToFill(Events events) {
       return (long) size * events.keys();
@@ -38,7 +38,7 @@ public sealed interface Operation extends Serializable {
   }
 
   /** For each event, its key's events in each range back from it. The longest range comes last. */
-  record Trailing(List<Duration> ranges) implements Operation {
+  record Trailing(List<Duration> ranges) implements Summation {
     public Duration longest() {
       return ranges.get(ranges.size() - 1);
     }

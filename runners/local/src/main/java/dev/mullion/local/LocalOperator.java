@@ -3,7 +3,7 @@ package dev.mullion.local;
 import org.apache.beam.sdk.values.WindowedValue;
 
 /** A node at work on one thread. */
-interface Operator {
+interface LocalOperator {
   void accept(WindowedValue<?> element);
 
   /** Emits whatever it was keeping for the end of the bundle. */

@@ -11,7 +11,7 @@ import java.util.List;
  * @param home the root of the checkout
  * @param jvmOptions added to every measured JVM's own
  */
-public record Settings(double seconds, double scale, Path home, List<String> jvmOptions) {
+public record BenchmarkSettings(double seconds, double scale, Path home, List<String> jvmOptions) {
   public long scaled(long size) {
     return Math.max(1, Math.round(size * scale));
   }

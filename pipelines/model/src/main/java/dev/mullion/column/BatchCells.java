@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a batch, each as a kind and a long, and not yet as an object. */
-final class Cells {
+final class BatchCells {
   static final byte NULL = 0;
   static final byte TRUTH = 1;
 
@@ -47,7 +47,7 @@ final class Cells {
 
   private final List<Object> objects = new ArrayList<>();
 
-  Cells(int cells, int textBytes) {
+  BatchCells(int cells, int textBytes) {
     kinds = new byte[cells + 1];
     bits = new long[cells + 1];
     text = new byte[textBytes + Long.BYTES];

@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import org.apache.beam.sdk.util.VarInt;
 
 /** The number of inputs. */
-final class Count implements State {
+final class InputCount implements State {
   private long count;
 
   BigDecimal count() {
@@ -22,7 +22,7 @@ final class Count implements State {
 
   @Override
   public void merge(State other) {
-    count += ((Count) other).count;
+    count += ((InputCount) other).count;
   }
 
   @Override

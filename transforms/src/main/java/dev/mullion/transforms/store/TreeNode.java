@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A node of a {@link PieceTree}. A leaf's slots hold pieces. A branch's slots hold children, each
  * with its lowest key and its summary, which is null until someone needs it.
  */
-final class Node<A> extends Page {
+final class TreeNode<A> extends Page {
   static final int CAPACITY = 32;
 
   /** The id of a root, which lives in its key's cell. */
@@ -31,7 +31,7 @@ final class Node<A> extends Page {
   private boolean unloaded;
 
   /** An empty leaf, which grows as it fills: most keys have only a few pieces. */
-  Node(long id, Fold<?, A, ?> fold) {
+  TreeNode(long id, Fold<?, A, ?> fold) {
     super(id);
     this.fold = fold;
   }
@@ -72,14 +72,14 @@ final class Node<A> extends Page {
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
-  @Nullable Node<A> loadedChild(int slot) {
-    return (Node<A>) children[slot];
+  @Nullable TreeNode<A> loadedChild(int slot) {
+    return (TreeNode<A>) children[slot];
   }
 
-  Node<A> child(int slot, Pages pages) {
-    Node<A> child = loadedChild(slot);
+  TreeNode<A> child(int slot, Pages pages) {
+    TreeNode<A> child = loadedChild(slot);
     if (child == null || child.unloaded) {
-      child = new Node<>(childIds[slot], fold);
+      child = new TreeNode<>(childIds[slot], fold);
       child.read(pages.load(child));
       children[slot] = child;
     }
@@ -103,7 +103,7 @@ final class Node<A> extends Page {
     pieces[slot] = piece;
   }
 
-  void insertChild(int slot, Node<A> child) {
+  void insertChild(int slot, TreeNode<A> child) {
     open(slot, child.keys[0]);
     pieces[slot] = null;
     children[slot] = child;
@@ -111,7 +111,7 @@ final class Node<A> extends Page {
   }
 
   /** Moves the slots from {@code from} on into {@code empty}, a new node. */
-  void moveTail(int from, Node<A> empty) {
+  void moveTail(int from, TreeNode<A> empty) {
     empty.allocate(height, ROOM);
     copy(from, empty, 0, size - from);
     empty.size = size - from;
@@ -119,7 +119,7 @@ final class Node<A> extends Page {
   }
 
   /** Becomes a branch whose only child is {@code empty}, a new node, with what this held. */
-  void pushDown(Node<A> empty) {
+  void pushDown(TreeNode<A> empty) {
     empty.takeOver(this);
     allocate(height + 1, ROOM);
     size = 0;
@@ -127,7 +127,7 @@ final class Node<A> extends Page {
   }
 
   /** Takes the contents of {@code other}, which must not use them again. */
-  void takeOver(Node<A> other) {
+  void takeOver(TreeNode<A> other) {
     height = other.height;
     size = other.size;
     keys = other.keys;
@@ -189,7 +189,7 @@ final class Node<A> extends Page {
     size++;
   }
 
-  private void copy(int from, Node<A> target, int to, int count) {
+  private void copy(int from, TreeNode<A> target, int to, int count) {
     System.arraycopy(keys, from, target.keys, to, count);
     System.arraycopy(pieces, from, target.pieces, to, count);
     if (!isLeaf()) {

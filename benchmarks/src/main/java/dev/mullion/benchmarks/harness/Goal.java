@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param baseline the contender to divide by, if any
  */
-public record Target(String subject, @Nullable String baseline, Kind kind, double bound) {
+public record Goal(String subject, @Nullable String baseline, Kind kind, double bound) {
   /** Which side of the bound is good. */
   public enum Kind {
     AT_LEAST,
@@ -17,16 +17,16 @@ public record Target(String subject, @Nullable String baseline, Kind kind, doubl
     NONE
   }
 
-  public static Target atLeast(double bound, String subject, String baseline) {
-    return new Target(subject, baseline, Kind.AT_LEAST, bound);
+  public static Goal atLeast(double bound, String subject, String baseline) {
+    return new Goal(subject, baseline, Kind.AT_LEAST, bound);
   }
 
-  public static Target atMost(double bound, String subject, @Nullable String baseline) {
-    return new Target(subject, baseline, Kind.AT_MOST, bound);
+  public static Goal atMost(double bound, String subject, @Nullable String baseline) {
+    return new Goal(subject, baseline, Kind.AT_MOST, bound);
   }
 
-  public static Target reference(String subject, String baseline) {
-    return new Target(subject, baseline, Kind.NONE, 0);
+  public static Goal reference(String subject, String baseline) {
+    return new Goal(subject, baseline, Kind.NONE, 0);
   }
 
   public boolean isMetBy(double value) {

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** How much of its argument an aggregate needs. All checking is done here, before the shuffle. */
-enum Reading {
+enum InputKind {
   /** Only that it is not null. */
   PRESENCE,
   NUMBER,

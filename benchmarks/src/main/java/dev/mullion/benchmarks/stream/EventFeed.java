@@ -7,14 +7,14 @@ package dev.mullion.benchmarks.stream;
  * cursor each, one would run ahead and the measurement would be of how an engine holds that
  * backlog.
  */
-public final class Feed {
+public final class EventFeed {
   /** In place of a block's number, once the input has ended. */
   public static final long END = -1;
 
   private static long next;
   private static long limit = Long.MAX_VALUE;
 
-  private Feed() {}
+  private EventFeed() {}
 
   public static synchronized long take() {
     return next < limit ? next++ : END;

@@ -3,7 +3,7 @@ package dev.mullion.transforms.window;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
-import dev.mullion.transforms.store.Reading;
+import dev.mullion.transforms.store.RangeAggregate;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,21 +14,22 @@ import java.util.List;
  * @param <O> the aggregate of a range
  * @param <R> the window's value
  */
-interface WindowReader<O, R> extends Serializable {
+interface SliceReader<O, R> extends Serializable {
   /**
    * Reads the window {@code [start, end)}.
    *
    * @param repeats whether {@code series} will go on to read some of the same slices
    */
-  Reading<R> read(History<?, ?, O> events, int series, boolean repeats, long start, long end);
+  RangeAggregate<R> read(
+      History<?, ?, O> events, int series, boolean repeats, long start, long end);
 
   /** The value that the window ending at {@code end} would have with only {@code event} in it. */
   <V, A> R ofOne(Fold<V, A, O> fold, Event<V> event, long end);
 
   /** The aggregate of the whole window. */
-  record OneSize<O>() implements WindowReader<O, O> {
+  record OneSize<O>() implements SliceReader<O, O> {
     @Override
-    public Reading<O> read(
+    public RangeAggregate<O> read(
         History<?, ?, O> events, int series, boolean repeats, long start, long end) {
       return repeats ? events.slide(series, start, end) : events.read(start, end);
     }
@@ -40,19 +41,20 @@ interface WindowReader<O, R> extends Serializable {
   }
 
   /** An aggregate for each grid's window with the same end. */
-  record EachSize<O>(List<Grid> grids) implements WindowReader<O, List<O>> {
+  record EachSize<O>(List<Grid> grids) implements SliceReader<O, List<O>> {
     @Override
-    public Reading<List<O>> read(
+    public RangeAggregate<List<O>> read(
         History<?, ?, O> events, int series, boolean repeats, long start, long end) {
       List<O> values = new ArrayList<>(grids.size());
       long count = -1;
       for (int i = 0; i < grids.size(); i++) {
         long from = grids.get(i).startOf(end);
-        Reading<O> part = events.slide(series * grids.size() + i, from, end);
+        RangeAggregate<O> part = events.slide(series * grids.size() + i, from, end);
         values.add(part.value());
         count = from == start ? part.count() : count;
       }
-      return new Reading<>(values, count < 0 ? events.count(start, end) : count, Fold.NO_MARK);
+      return new RangeAggregate<>(
+          values, count < 0 ? events.count(start, end) : count, Fold.NO_MARK);
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One run of one contender, as both the measuring JVM and the measured one see it. */
-public record Run(Settings settings, String workload, String contender) {
+public record Trial(BenchmarkSettings settings, String workload, String contender) {
   public static final int PARALLELISM = 2;
   public static final String DEFAULT_HEAP = "3g";
 
@@ -19,31 +19,31 @@ public record Run(Settings settings, String workload, String contender) {
   }
 
   /** Starts a fresh JVM that calls the contender's {@link Contender#runHere}. */
-  public Child fork(String heap) throws IOException {
+  public MeasuredProcess fork(String heap) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions(heap));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.add(ForkedMain.class.getName());
     command.addAll(ForkedMain.argumentsFor(this));
-    return new Child(new ProcessBuilder(command), log());
+    return new MeasuredProcess(new ProcessBuilder(command), log());
   }
 
   /** Starts {@code bin/mullion}, with the same JVM options as {@link #fork}. */
-  public Child mullion(String heap, List<String> arguments) throws IOException {
+  public MeasuredProcess mullion(String heap, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(settings.home().resolve("bin/mullion").toString());
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("MULLION_OPTS", String.join(" ", jvmOptions(heap)));
-    return new Child(builder, log());
+    return new MeasuredProcess(builder, log());
   }
 
   /** Forks, waits, and returns what the forked JVM {@linkplain #report reported}. */
   public Measurement forkAndCollect()
       throws IOException, InterruptedException, ClassNotFoundException {
-    try (Child child = fork(DEFAULT_HEAP)) {
+    try (MeasuredProcess child = fork(DEFAULT_HEAP)) {
       child.awaitSuccess();
       try (var in = new ObjectInputStream(Files.newInputStream(reportFile()))) {
         return ((Measurement) in.readObject()).withResident(child.peakResident());

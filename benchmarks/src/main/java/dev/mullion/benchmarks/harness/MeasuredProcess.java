@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** A measured process. Closing it ends the process if it still runs. */
-public final class Child implements AutoCloseable {
+public final class MeasuredProcess implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(20);
 
   private final long startedAt = System.nanoTime();
@@ -16,7 +16,7 @@ public final class Child implements AutoCloseable {
   private final Thread killOnExit;
   private long peakResident = Memory.UNKNOWN;
 
-  Child(ProcessBuilder builder, Path log) throws IOException {
+  MeasuredProcess(ProcessBuilder builder, Path log) throws IOException {
     this.log = log;
     this.process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     this.killOnExit = new Thread(process::destroyForcibly);

@@ -15,7 +15,7 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /** The pages of one column of one row group. */
-final class Pages {
+final class ChunkPages {
   /** Some old writers left the dictionary page's header out of a chunk's size. */
   private static final int SLACK_BYTES = 100;
 
@@ -23,7 +23,7 @@ final class Pages {
   private final ChannelRange in;
   private final int bufferBytes;
 
-  Pages(SeekableByteChannel channel, long dataEnd, ColumnChunk column, int readBytes)
+  ChunkPages(SeekableByteChannel channel, long dataEnd, ColumnChunk column, int readBytes)
       throws IOException {
     long start = startOf(column);
     if (!column.isSetMeta_data()
