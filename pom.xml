@@ -75,6 +75,12 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- An older release that others bring would win otherwise, and lacks what commons-text calls. -->
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
         <version>${kafka.version}</version>

@@ -31,12 +31,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- Flink's older release would win otherwise, and lacks what commons-text calls. -->
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.20.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-statebackend-rocksdb</artifactId>
       <version>${flink.version}</version>

@@ -1,9 +1,9 @@
 package dev.mullion.column;
 
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.ValueSink;
 import dev.mullion.row.ValueType;
 import dev.mullion.time.TimeReader;
@@ -61,11 +61,11 @@ public final class BatchBuilder implements ValueSink {
 
   @Override
   public void ascii(byte[] bytes, int start, int length) {
-    cells.addText(bytes, start, length, DecimalMark.UNSTATED);
+    cells.addText(bytes, start, length, TextMark.UNSTATED);
   }
 
   /** Text from a source that knows something of its decimal mark. */
-  public void ascii(byte[] bytes, int start, int length, DecimalMark mark) {
+  public void ascii(byte[] bytes, int start, int length, TextMark mark) {
     cells.addText(bytes, start, length, mark);
   }
 

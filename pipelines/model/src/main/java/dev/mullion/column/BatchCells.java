@@ -2,10 +2,10 @@ package dev.mullion.column;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.ValueCoder;
 import dev.mullion.row.Wire;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class BatchCells {
   /** Plus its scale. Its long is the digits. */
   static final byte DECIMAL = 16;
 
-  private static final DecimalMark[] MARKS = DecimalMark.values();
+  private static final TextMark[] MARKS = TextMark.values();
 
   byte[] kinds;
   long[] bits;
@@ -66,7 +66,7 @@ final class BatchCells {
     bits[cell] = value;
   }
 
-  void addText(byte[] ascii, int start, int length, DecimalMark mark) {
+  void addText(byte[] ascii, int start, int length, TextMark mark) {
     if (textSize + length + Long.BYTES > text.length) {
       text = Arrays.copyOf(text, 2 * (textSize + length + Long.BYTES));
     }
@@ -107,8 +107,7 @@ final class BatchCells {
     }
   }
 
-  private void parseDecimal(
-      int start, int length, DecimalMark mark, DecimalColumn column, int index) {
+  private void parseDecimal(int start, int length, TextMark mark, DecimalColumn column, int index) {
     int end = start + length;
     int first = length > 0 && text[start] == '-' ? start + 1 : start;
     boolean plain = first < end && end - first <= Decimals.LONG_DIGITS;
@@ -135,7 +134,7 @@ final class BatchCells {
     return Row.of(layout, values);
   }
 
-  private @Nullable Object value(int cell) {
+  @Nullable Object value(int cell) {
     int kind = kinds[cell];
     if (kind >= DECIMAL) {
       return BigDecimal.valueOf(bits[cell], kind - DECIMAL);
@@ -153,7 +152,7 @@ final class BatchCells {
   /** Writes what {@link ValueCoder} would. */
   void encode(int cell, OutputStream out) throws IOException {
     int kind = kinds[cell];
-    if (kind == TEXT + DecimalMark.UNSTATED.ordinal()) {
+    if (kind == TEXT + TextMark.UNSTATED.ordinal()) {
       Wire.writeTextValue(text, start(cell), length(cell), out);
     } else if (kind >= DECIMAL) {
       Wire.writeDecimalValue(bits[cell], kind - DECIMAL, out);

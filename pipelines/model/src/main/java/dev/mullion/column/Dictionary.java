@@ -2,6 +2,7 @@ package dev.mullion.column;
 
 import dev.mullion.row.BadValueException;
 import dev.mullion.row.Field;
+import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -16,14 +17,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Remembers a function's result for each distinct value of the fields that it reads, found by the
  * bytes of their cells. So a key or a test of text costs one row for each value, and not for each
- * event. It belongs to one thread, and its memory is bounded.
+ * event. Where the values are too many to remember, it works each one out from its fields alone. It
+ * belongs to one thread, and its memory is bounded.
  */
 public final class Dictionary {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private static final int MOST_ENTRIES = 1 << 16;
-  private static final int MOST_WORDS = 1 << 19;
+  /**
+   * More would leave the processor's cache, and then a look-up costs more than a new value does.
+   */
+  private static final int MOST_ENTRIES = 1 << 13;
+
+  private static final int MOST_WORDS = 1 << 16;
   private static final int MOST_WORDS_OF_ONE = 32;
   private static final int LONGEST_RESULT = 1_000;
 
@@ -31,11 +37,12 @@ public final class Dictionary {
   private static final int MOST_PROBES = 32;
 
   /** After filling up with values that hardly came again, it passes over this many records. */
-  private static final int REST = 30 * MOST_ENTRIES;
+  private static final int REST = 100 * MOST_ENTRIES;
 
   private static final Object REFUSED = new Object();
 
   private final List<Field> fields;
+  private final Layout layout;
   private final Function<Row, @Nullable Object> function;
 
   /** Where each entry begins in {@link #entries}, or 0. */
@@ -53,6 +60,7 @@ public final class Dictionary {
   /** The function must read no other {@code fields}, and may throw {@link BadValueException}. */
   public Dictionary(Collection<String> fields, Function<Row, @Nullable Object> function) {
     this.fields = fields.stream().map(Field::named).toList();
+    this.layout = Layout.of(List.copyOf(fields));
     this.function = function;
   }
 
@@ -66,7 +74,7 @@ public final class Dictionary {
     for (int i = 0; i < wanted.length; i++) {
       if (wanted[i] == ColumnCondition.TRUE) {
         int length = resting > 0 ? -1 : readWords(batch.cells, columns, i);
-        found[i] = length < 0 ? evaluate(batch, i) : find(length, batch, i);
+        found[i] = length < 0 ? evaluate(batch, columns, i) : find(length, batch, columns, i);
         if (found[i] == REFUSED) {
           wanted[i] = ColumnCondition.UNSURE;
         }
@@ -100,12 +108,12 @@ public final class Dictionary {
     return count;
   }
 
-  private @Nullable Object find(int length, ColumnBatch batch, int record) {
+  private @Nullable Object find(int length, ColumnBatch batch, int[][] columns, int record) {
     int slot = hash(words, 0, length);
     for (int probe = 0; probe < MOST_PROBES; probe++, slot++) {
       int at = slots[slot & (slots.length - 1)];
       if (at == 0) {
-        Object result = evaluate(batch, record);
+        Object result = evaluate(batch, columns, record);
         if (!(result instanceof String text && text.length() > LONGEST_RESULT)) {
           remember(slot & (slots.length - 1), length, result);
         }
@@ -115,7 +123,7 @@ public final class Dictionary {
         return results.get((int) (entries[at] >>> Integer.SIZE));
       }
     }
-    return evaluate(batch, record);
+    return evaluate(batch, columns, record);
   }
 
   private boolean holdsWords(int at, int length) {
@@ -130,17 +138,30 @@ public final class Dictionary {
     return true;
   }
 
-  private @Nullable Object evaluate(ColumnBatch batch, int record) {
+  private @Nullable Object evaluate(ColumnBatch batch, int[][] columns, int record) {
     try {
-      return function.apply(batch.row(record));
+      return function.apply(fieldsOf(batch, columns, record));
     } catch (BadValueException e) {
       return REFUSED;
     }
   }
 
+  /** A row with no more than the function reads. */
+  private Row fieldsOf(ColumnBatch batch, int[][] columns, int record) {
+    @Nullable Object[] values = new Object[columns.length];
+    for (int i = 0; i < values.length; i++) {
+      int cell = columns[i][record];
+      if (cell == ColumnBatch.IN_ROW) {
+        return batch.row(record);
+      }
+      values[i] = cell == ColumnBatch.ABSENT ? null : batch.cells.value(cell);
+    }
+    return Row.of(layout, values);
+  }
+
   private void remember(int slot, int length, @Nullable Object result) {
     if (results.size() == MOST_ENTRIES || entriesEnd + length >= MOST_WORDS) {
-      resting = hits < results.size() ? REST : 0;
+      resting = hits < 4L * results.size() ? REST : 0;
       Arrays.fill(slots, 0);
       results.clear();
       entriesEnd = 1;

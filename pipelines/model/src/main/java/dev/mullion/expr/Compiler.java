@@ -2,8 +2,8 @@ package dev.mullion.expr;
 
 import dev.mullion.job.Spelling;
 import dev.mullion.row.BadValueException;
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Decimals;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.Values;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -277,7 +277,7 @@ final class Compiler {
   private static Expression number(String text) {
     try {
       Type type = text.chars().allMatch(Character::isDigit) ? Type.INTEGER : Type.DECIMAL;
-      return Expression.literal(text, type, Decimals.parse(text, DecimalMark.POINT, text));
+      return Expression.literal(text, type, Decimals.parse(text, TextMark.POINT, text));
     } catch (BadValueException e) {
       throw new ExpressionException(e.problem());
     }

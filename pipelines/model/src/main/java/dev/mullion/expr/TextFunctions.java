@@ -1,9 +1,9 @@
 package dev.mullion.expr;
 
 import dev.mullion.row.BadValueException;
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.MarkedText;
 import dev.mullion.row.Row;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.Values;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -197,9 +197,9 @@ final class TextFunctions {
       if (value == null || separator == null) {
         return null;
       }
-      DecimalMark mark = markOf(value);
+      TextMark mark = markOf(value);
       List<String> parts = parts(Values.text(value, arguments.zone()), separator);
-      return mark == DecimalMark.UNSTATED ? parts : parts.stream().map(mark::text).toList();
+      return mark == TextMark.UNSTATED ? parts : parts.stream().map(mark::text).toList();
     };
   }
 
@@ -218,8 +218,8 @@ final class TextFunctions {
     return parts;
   }
 
-  private static DecimalMark markOf(@Nullable Object value) {
-    return value instanceof MarkedText marked ? marked.mark() : DecimalMark.UNSTATED;
+  private static TextMark markOf(@Nullable Object value) {
+    return value instanceof MarkedText marked ? marked.mark() : TextMark.UNSTATED;
   }
 
   static void checkLength(long length, Expression source, String text) {

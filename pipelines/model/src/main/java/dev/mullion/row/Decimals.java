@@ -48,7 +48,7 @@ public final class Decimals {
    *
    * @throws BadValueException if it is no number, could be two, or is past the limits
    */
-  public static @Nullable BigDecimal parse(String text, DecimalMark mark, String field) {
+  public static @Nullable BigDecimal parse(String text, TextMark mark, String field) {
     BigDecimal plain = parsePlain(text, mark);
     if (plain != null) {
       return plain;
@@ -58,7 +58,7 @@ public final class Decimals {
     }
     BigDecimal number = parseSpelledOut(tidy(text), mark, field);
     if (number == null) {
-      boolean stated = mark == DecimalMark.POINT || mark == DecimalMark.COMMA;
+      boolean stated = mark == TextMark.POINT || mark == TextMark.COMMA;
       String setting = stated ? " under the source's decimal: \"" + mark.symbol + "\"" : "";
       throw new BadValueException(field, text, NOT_A_NUMBER + setting);
     }
@@ -66,7 +66,7 @@ public final class Decimals {
   }
 
   /** Whether the text is spelled as a number, even one that {@link #parse} would refuse. */
-  static boolean isNumber(String text, DecimalMark mark) {
+  static boolean isNumber(String text, TextMark mark) {
     try {
       return parsePlain(text, mark) != null || parseSpelledOut(tidy(text), mark, "") != null;
     } catch (BadValueException ambiguousOrTooLarge) {
@@ -114,7 +114,7 @@ public final class Decimals {
   }
 
   /** The usual case, in one pass: a sign, digits that fit a long, and at most one decimal mark. */
-  private static @Nullable BigDecimal parsePlain(String text, DecimalMark mark) {
+  private static @Nullable BigDecimal parsePlain(String text, TextMark mark) {
     int length = text.length();
     int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
     if (length == start || length - start > LONG_DIGITS) {
@@ -140,7 +140,7 @@ public final class Decimals {
   }
 
   /** Whether {@code found}, the only sign among a number's digits, can only begin its fraction. */
-  public static boolean isSurelyDecimalMark(char found, int digitsAfter, DecimalMark mark) {
+  public static boolean isSurelyDecimalMark(char found, int digitsAfter, TextMark mark) {
     return (found == '.' || found == ',')
         && switch (mark) {
           case POINT, COMMA -> found == mark.symbol;
@@ -159,7 +159,7 @@ public final class Decimals {
   }
 
   /** Reads the text with each decimal mark that the source allows, and demands one answer. */
-  private static @Nullable BigDecimal parseSpelledOut(String text, DecimalMark mark, String field) {
+  private static @Nullable BigDecimal parseSpelledOut(String text, TextMark mark, String field) {
     if (text.isEmpty() || text.charAt(0) > '9') {
       return null;
     }
@@ -168,9 +168,9 @@ public final class Decimals {
       return null;
     }
     String body = shape.group(2);
-    String withPoint = mark == DecimalMark.COMMA ? null : ungroup(body, '.');
-    String withComma = mark == DecimalMark.POINT ? null : ungroup(body, ',');
-    boolean pointWins = mark == DecimalMark.UNSTATED && body.indexOf(',') < 0;
+    String withPoint = mark == TextMark.COMMA ? null : ungroup(body, '.');
+    String withComma = mark == TextMark.POINT ? null : ungroup(body, ',');
+    boolean pointWins = mark == TextMark.UNSTATED && body.indexOf(',') < 0;
     if (withPoint != null && withComma != null && !withPoint.equals(withComma) && !pointWins) {
       throw new BadValueException(
           field,

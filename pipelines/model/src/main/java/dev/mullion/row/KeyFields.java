@@ -127,9 +127,9 @@ public final class KeyFields implements Serializable {
       return null;
     }
     return switch ((int) ((kinds >>> (KIND_BITS * index)) & KIND_MASK)) {
-      case TEXT_FROM_SEMICOLON_FILE -> DecimalMark.UNSTATED_IN_SEMICOLON_FILE.text(text);
-      case TEXT_WITH_POINT -> DecimalMark.POINT.text(text);
-      case TEXT_WITH_COMMA -> DecimalMark.COMMA.text(text);
+      case TEXT_FROM_SEMICOLON_FILE -> TextMark.UNSTATED_IN_SEMICOLON_FILE.text(text);
+      case TEXT_WITH_POINT -> TextMark.POINT.text(text);
+      case TEXT_WITH_COMMA -> TextMark.COMMA.text(text);
       case NUMBER ->
           Padding.isAlways(kinds, index)
               ? Padding.longest(new BigDecimal(text), kinds, index)

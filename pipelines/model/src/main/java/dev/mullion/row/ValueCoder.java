@@ -90,8 +90,7 @@ public final class ValueCoder extends AtomicCoder<@Nullable Object> {
       case TIME -> Instant.ofEpochMilli(Wire.readSigned(in));
       case TIME_BELOW_MILLIS ->
           Instant.ofEpochMilli(Wire.readSigned(in)).plusNanos(VarInt.decodeInt(in));
-      case MARKED_TEXT ->
-          new MarkedText(Wire.readText(in), DecimalMark.withSymbol(Wire.readByte(in)));
+      case MARKED_TEXT -> new MarkedText(Wire.readText(in), TextMark.withSymbol(Wire.readByte(in)));
       case LIST -> decodeList(in);
       case MAP -> decodeMap(in);
       default -> throw new CoderException("unknown kind of value: " + tag);

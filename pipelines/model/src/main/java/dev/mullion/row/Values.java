@@ -28,7 +28,7 @@ public final class Values {
   public static boolean readsAsNumber(Object value) {
     return value instanceof MarkedText marked
         ? Decimals.isNumber(marked.text(), marked.mark())
-        : value instanceof String text && Decimals.isNumber(text, DecimalMark.UNSTATED);
+        : value instanceof String text && Decimals.isNumber(text, TextMark.UNSTATED);
   }
 
   /** Whether the value is text such as {@code NA}, which is null where a number is needed. */
@@ -44,7 +44,7 @@ public final class Values {
    */
   public static @Nullable BigDecimal number(@Nullable Object value, String field) {
     if (value instanceof String text) {
-      return Decimals.parse(text, DecimalMark.UNSTATED, field);
+      return Decimals.parse(text, TextMark.UNSTATED, field);
     } else if (value instanceof BigDecimal number) {
       return number;
     } else if (value instanceof MarkedText marked) {

@@ -1,16 +1,16 @@
 package dev.mullion.time;
 
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.MarkedText;
 import dev.mullion.row.Row;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.Values;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which comes first in a date such as {@code 04/03/2024}. */
 public enum DayOrder {
-  DAY_FIRST(DecimalMark.DAY_FIRST_DATE),
-  MONTH_FIRST(DecimalMark.MONTH_FIRST_DATE);
+  DAY_FIRST(TextMark.DAY_FIRST_DATE),
+  MONTH_FIRST(TextMark.MONTH_FIRST_DATE);
 
   private static final Pattern YEAR_LAST =
       Pattern.compile("(?:[A-Za-z]{3,9},? )? *\\d\\d?([-/.])\\d\\d?\\1\\d{4}\\b");
@@ -25,9 +25,9 @@ public enum DayOrder {
     @Nullable DayOrder settle(@Nullable DayOrder shown);
   }
 
-  private final DecimalMark mark;
+  private final TextMark mark;
 
-  DayOrder(DecimalMark mark) {
+  DayOrder(TextMark mark) {
     this.mark = mark;
   }
 

@@ -15,10 +15,10 @@ import dev.mullion.column.ColumnCondition;
 import dev.mullion.column.Dictionary;
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.FieldTypes;
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
+import dev.mullion.row.TextMark;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.io.ByteArrayOutputStream;
@@ -90,9 +90,9 @@ public class ColumnsTest {
       }
       default -> {
         String text = TEXTS[random.nextInt(random.nextBoolean() ? 5 : TEXTS.length)];
-        DecimalMark mark =
-            DecimalMark.values()[
-                random.nextInt(4) == 0 ? random.nextInt(DecimalMark.values().length) : 0];
+        TextMark mark =
+            TextMark.values()[
+                random.nextInt(4) == 0 ? random.nextInt(TextMark.values().length) : 0];
         out.ascii(("#" + text).getBytes(US_ASCII), 1, text.length(), mark);
         return mark.text(text);
       }

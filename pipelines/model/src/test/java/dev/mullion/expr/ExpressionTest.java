@@ -7,9 +7,9 @@ import static org.hamcrest.Matchers.is;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.row.BadValueException;
-import dev.mullion.row.DecimalMark;
 import dev.mullion.row.Json;
 import dev.mullion.row.Row;
+import dev.mullion.row.TextMark;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -33,7 +33,7 @@ public class ExpressionTest {
     fields.put("na", "NA");
     fields.put("nothing", null);
     fields.put("paid", "TRUE");
-    fields.put("euros", DecimalMark.COMMA.text(" 1.250 "));
+    fields.put("euros", TextMark.COMMA.text(" 1.250 "));
     fields.put("unclear", "1,250");
     fields.put("at", Instant.parse("2024-07-01T10:00:00Z"));
     fields.put("Unit \"net\" price", "0.10");

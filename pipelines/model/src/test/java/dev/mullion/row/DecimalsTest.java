@@ -1,9 +1,9 @@
 package dev.mullion.row;
 
-import static dev.mullion.row.DecimalMark.COMMA;
-import static dev.mullion.row.DecimalMark.POINT;
-import static dev.mullion.row.DecimalMark.UNSTATED;
-import static dev.mullion.row.DecimalMark.UNSTATED_IN_SEMICOLON_FILE;
+import static dev.mullion.row.TextMark.COMMA;
+import static dev.mullion.row.TextMark.POINT;
+import static dev.mullion.row.TextMark.UNSTATED;
+import static dev.mullion.row.TextMark.UNSTATED_IN_SEMICOLON_FILE;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
@@ -18,11 +18,11 @@ import java.util.Random;
 import org.junit.Test;
 
 public class DecimalsTest {
-  private static String read(String cell, DecimalMark mark) {
+  private static String read(String cell, TextMark mark) {
     return Values.number(mark.text(cell), "price").toPlainString();
   }
 
-  private static String refusal(String cell, DecimalMark mark) {
+  private static String refusal(String cell, TextMark mark) {
     return assertThrows(cell, BadValueException.class, () -> read(cell, mark)).getMessage();
   }
 
@@ -41,7 +41,7 @@ public class DecimalsTest {
 
   @Test
   public void readsWhatCanMeanOnlyOneThing() {
-    for (DecimalMark mark : List.of(UNSTATED, UNSTATED_IN_SEMICOLON_FILE)) {
+    for (TextMark mark : List.of(UNSTATED, UNSTATED_IN_SEMICOLON_FILE)) {
       assertThat(read("1,25", mark), is("1.25"));
       assertThat(read("1.25", mark), is("1.25"));
       assertThat(read("0,250", mark), is("0.250"));

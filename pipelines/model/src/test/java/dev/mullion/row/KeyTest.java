@@ -68,7 +68,7 @@ public class KeyTest {
             null,
             Instant.ofEpochMilli(-1),
             Instant.parse("+12345-01-01T00:00:00Z"),
-            DecimalMark.COMMA.text("1.250"),
+            TextMark.COMMA.text("1.250"),
             Map.of("ids", List.of(BigDecimal.ONE, "2")));
     var layout = Layout.of(IntStream.range(0, values.size()).mapToObj(i -> "f" + i).toList());
     Row row = Row.of(layout, values.toArray());

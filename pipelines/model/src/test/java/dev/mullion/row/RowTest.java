@@ -25,7 +25,7 @@ public class RowTest {
           new BigDecimal("12345678901234567890E+2"),
           Instant.parse("1969-07-20T20:17:40.100Z"),
           Arrays.asList(true, false, null),
-          Map.of("k", DecimalMark.COMMA.text("1,250")),
+          Map.of("k", TextMark.COMMA.text("1,250")),
           null);
 
   @Test

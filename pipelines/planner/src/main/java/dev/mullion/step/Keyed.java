@@ -79,6 +79,11 @@ public final class Keyed<T> {
   private static final class KeyedCoder<T> extends ValueHolderCoder<Keyed<T>, T> {
     private static final long serialVersionUID = 1;
 
+    /**
+     * It remembers the last layout. Savepoints hold this class's fields, so it is not one of those.
+     */
+    private transient @Nullable RowCoder rows;
+
     KeyedCoder(Coder<T> valueCoder) {
       super(valueCoder);
     }
@@ -97,10 +102,12 @@ public final class Keyed<T> {
 
     @Override
     public Keyed<T> decode(InputStream in) throws IOException {
+      RowCoder coder = rows == null ? RowCoder.of() : rows;
+      rows = coder;
       return new Keyed<>(
           Key.coder().decode(in),
           valueCoder().decode(in),
-          in.read() == 1 ? RowCoder.of().decode(in) : null);
+          in.read() == 1 ? coder.decode(in) : null);
     }
   }
 }

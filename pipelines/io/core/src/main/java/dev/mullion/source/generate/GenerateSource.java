@@ -11,7 +11,7 @@ import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.SourceTime;
-import dev.mullion.source.sequence.Reading;
+import dev.mullion.source.sequence.ReadMode;
 import dev.mullion.source.sequence.SequenceReads;
 import dev.mullion.source.sequence.SequenceSource;
 import dev.mullion.time.TimeField;
@@ -41,7 +41,7 @@ public final class GenerateSource implements SequenceSource {
   private final SourceContext context;
   private final TimeSetting time;
   private final DeclaredFields declared;
-  private final Reading reading;
+  private final ReadMode reading;
   private final OrderSequence sequence;
 
   public GenerateSource(Settings settings, SourceContext context) {
@@ -83,7 +83,7 @@ public final class GenerateSource implements SequenceSource {
     }
     this.context = context;
     this.reading =
-        count.isEmpty() ? Reading.ofEndless(settings, clock) : Reading.ofFinite(settings, clock);
+        count.isEmpty() ? ReadMode.ofEndless(settings, clock) : ReadMode.ofFinite(settings, clock);
     this.sequence =
         new OrderSequence(
             context.name(), orders, count.orElse(Long.MAX_VALUE), count.isEmpty(), declared);

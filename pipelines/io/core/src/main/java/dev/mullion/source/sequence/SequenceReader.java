@@ -27,7 +27,7 @@ final class SequenceReader implements SplitReader {
   private static final int MOST_REJECTED = 100_000;
 
   /** A sequence has one order, and so one split. */
-  record Input(Sequence sequence, SourceContext source, Reading reading, boolean fingerprinted)
+  record Input(Sequence sequence, SourceContext source, ReadMode reading, boolean fingerprinted)
       implements SplitReader.Opener {
     @Override
     public int splits(int wanted) {

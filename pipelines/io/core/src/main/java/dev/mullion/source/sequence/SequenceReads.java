@@ -19,7 +19,7 @@ import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.values.PCollection;
 
 /** Does a {@link Source}'s reading, given its records as a {@link Sequence}. */
-public record SequenceReads(Sequence sequence, SourceContext source, Reading reading) {
+public record SequenceReads(Sequence sequence, SourceContext source, ReadMode reading) {
 
   /** See {@link Source#read}. */
   public Source.Output read(Pipeline pipeline, String name, Demand demand) {

@@ -18,11 +18,11 @@ final class Stamper {
   /** The arrival clock is a stream of times that are all trusted, with nothing to wait for. */
   private static final Disorder IN_ORDER = new Disorder(0, Disorder.ANY_JUMP);
 
-  private final Reading reading;
+  private final ReadMode reading;
   private final Disorder disorder;
   private final WatermarkTracker tracker;
 
-  Stamper(Reading reading, WatermarkTracker.State state) {
+  Stamper(ReadMode reading, WatermarkTracker.State state) {
     this.reading = reading;
     this.disorder = Objects.requireNonNullElse(reading.disorder(), IN_ORDER);
     this.tracker = new WatermarkTracker(disorder, state);

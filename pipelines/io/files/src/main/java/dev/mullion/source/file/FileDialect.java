@@ -7,7 +7,7 @@ import dev.mullion.format.LinePattern;
 import dev.mullion.format.NullMarks;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
-import dev.mullion.row.DecimalMark;
+import dev.mullion.row.TextMark;
 import dev.mullion.row.Values;
 import java.io.Serializable;
 import java.nio.charset.Charset;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record FileDialect(
     @Nullable TextFileFormat format,
     @Nullable Character separator,
-    @Nullable DecimalMark decimal,
+    @Nullable TextMark decimal,
     String encoding,
     @Nullable NullMarks nulls,
     List<String> columns,
@@ -119,11 +119,11 @@ record FileDialect(
     return encoding.equals(UTF_8.name());
   }
 
-  DecimalMark decimalMarkFor(char foundSeparator) {
+  TextMark decimalMarkFor(char foundSeparator) {
     if (decimal != null) {
       return decimal;
     }
-    return foundSeparator == ';' ? DecimalMark.UNSTATED_IN_SEMICOLON_FILE : DecimalMark.UNSTATED;
+    return foundSeparator == ';' ? TextMark.UNSTATED_IN_SEMICOLON_FILE : TextMark.UNSTATED;
   }
 
   /** Empty for a format whose files are not text. */
@@ -169,10 +169,10 @@ record FileDialect(
     return text.charAt(0);
   }
 
-  private static DecimalMark readDecimal(Setting decimal) {
+  private static TextMark readDecimal(Setting decimal) {
     return switch (decimal.text()) {
-      case ".", "point" -> DecimalMark.POINT;
-      case ",", "comma" -> DecimalMark.COMMA;
+      case ".", "point" -> TextMark.POINT;
+      case ",", "comma" -> TextMark.COMMA;
       default -> throw decimal.invalid("must be \".\" or \",\"");
     };
   }

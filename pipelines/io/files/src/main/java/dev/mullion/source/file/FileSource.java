@@ -8,7 +8,7 @@ import dev.mullion.source.PartOrigins;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.SourceSchema;
 import dev.mullion.source.SourceTime;
-import dev.mullion.source.sequence.Reading;
+import dev.mullion.source.sequence.ReadMode;
 import dev.mullion.source.sequence.Sequence;
 import dev.mullion.source.sequence.SequenceReads;
 import dev.mullion.source.sequence.SequenceSource;
@@ -33,7 +33,7 @@ public final class FileSource implements SequenceSource {
   private final TimeSetting time;
   private final DeclaredFields declared;
   private final String timePlace;
-  private final Reading reading;
+  private final ReadMode reading;
 
   /** Found once, so that every part of the job numbers the same files. */
   private @Nullable List<InputFile> files;
@@ -54,7 +54,7 @@ public final class FileSource implements SequenceSource {
     this.typedChoice = TypedFileChoice.read(settings, time.zone());
     this.declared = DeclaredFields.read(settings, time.field(), time.zone());
     this.timePlace = settings.require("time").location();
-    this.reading = Reading.ofFinite(settings, time.clock());
+    this.reading = ReadMode.ofFinite(settings, time.clock());
   }
 
   @Override

@@ -66,7 +66,7 @@ public class SequenceReadsTest {
   private static final Queue<Event<Row>> RECEIVED = new ConcurrentLinkedQueue<>();
   private static final AtomicInteger OPENINGS = new AtomicInteger();
   private static final PipelineOptions OPTIONS = PipelineOptionsFactory.create();
-  private static final Reading REPLAY = new Reading(Timing.Kind.REPLAY, new Disorder(5, 60));
+  private static final ReadMode REPLAY = new ReadMode(Timing.Kind.REPLAY, new Disorder(5, 60));
 
   private static final String REPLAYED = "{file: '*.csv', time: t, replay: true, lag: 0s}";
 

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param disorder null for a batch, and for a stream on the arrival clock
  */
-public record Reading(Timing.Kind kind, @Nullable Disorder disorder) implements Serializable {
+public record ReadMode(Timing.Kind kind, @Nullable Disorder disorder) implements Serializable {
   /** Reads {@code replay}, {@code lag} and {@code max_jump} for a source that ends. */
-  public static Reading ofFinite(Settings source, TimeSetting.Clock clock) {
+  public static ReadMode ofFinite(Settings source, TimeSetting.Clock clock) {
     boolean replay = source.isOn("replay");
     if (clock == TimeSetting.Clock.ARRIVAL) {
-      return new Reading(Timing.Kind.FINITE, null);
+      return new ReadMode(Timing.Kind.FINITE, null);
     }
     if (replay) {
-      return new Reading(Timing.Kind.REPLAY, Disorder.read(source));
+      return new ReadMode(Timing.Kind.REPLAY, Disorder.read(source));
     }
     // With "replay: ${replay}", the same lag must do for both values.
     if (!source.has("replay")) {
@@ -31,12 +31,12 @@ public record Reading(Timing.Kind kind, @Nullable Disorder disorder) implements 
       source.refuse("lag", reason);
       source.refuse("max_jump", reason);
     }
-    return new Reading(Timing.Kind.BATCH, null);
+    return new ReadMode(Timing.Kind.BATCH, null);
   }
 
   /** Reads {@code lag} and {@code max_jump} for a source that never ends. */
-  public static Reading ofEndless(Settings source, TimeSetting.Clock clock) {
-    return new Reading(
+  public static ReadMode ofEndless(Settings source, TimeSetting.Clock clock) {
+    return new ReadMode(
         Timing.Kind.LIVE, clock == TimeSetting.Clock.ARRIVAL ? null : Disorder.read(source));
   }
 

@@ -1,7 +1,7 @@
 package dev.mullion.row;
 
 /** What a source knows about the mark that starts a fraction. Savepoints hold the symbols. */
-public enum DecimalMark {
+public enum TextMark {
   /** Nothing: {@code 1.250} is one and a quarter, and {@code 1,250} is ambiguous. */
   UNSTATED('?'),
   /** Only that the file's separator is a semicolon, which makes {@code 1.250} ambiguous too. */
@@ -14,12 +14,12 @@ public enum DecimalMark {
 
   final char symbol;
 
-  DecimalMark(char symbol) {
+  TextMark(char symbol) {
     this.symbol = symbol;
   }
 
-  static DecimalMark withSymbol(int symbol) {
-    for (DecimalMark mark : values()) {
+  static TextMark withSymbol(int symbol) {
+    for (TextMark mark : values()) {
       if (mark.symbol == symbol) {
         return mark;
       }
