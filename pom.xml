@@ -25,7 +25,7 @@
     <beam.version>2.77.0</beam.version>
     <beam.flink.runner>beam-runners-flink-1.20</beam.flink.runner>
     <flink.version>1.20.3</flink.version>
-    <!-- With the 4.1 client, KafkaIO reads nothing and reports success. -->
+    <!-- With the 4.1 client, KafkaIO in a user's own pipeline reads nothing and reports success. -->
     <kafka.version>3.9.2</kafka.version>
     <auto-value.version>1.11.1</auto-value.version>
     <!-- Flink reaches into these packages of the JDK. -->

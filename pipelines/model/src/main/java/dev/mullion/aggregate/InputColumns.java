@@ -16,6 +16,7 @@ public final class InputColumns {
    *
    * @param given whether each record has the input; one that is null or filtered out does not
    */
+  @SuppressWarnings("ArrayRecordComponent") // Columns are never compared.
   record Column(boolean[] given, @Nullable DecimalColumn decimals, @Nullable Object[] objects) {}
 
   private final Column[] columns;

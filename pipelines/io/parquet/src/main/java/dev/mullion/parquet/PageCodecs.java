@@ -64,6 +64,7 @@ final class PageCodecs {
   }
 
   /** Hadoop puts two lengths before each block. Early Arrow wrote a bare block under this name. */
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
   private static int hadoopLz4(ByteBuffer from, byte[] to, int start) {
     if (from.remaining() < 2 * Integer.BYTES
         || Integer.compareUnsigned(from.getInt(start), to.length - start) > 0) {
