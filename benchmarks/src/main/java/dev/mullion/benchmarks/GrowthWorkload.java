@@ -7,15 +7,20 @@ import static org.joda.time.Duration.standardMinutes;
 import static org.joda.time.Duration.standardSeconds;
 
 import dev.mullion.benchmarks.growth.GrowthContender;
+import dev.mullion.benchmarks.growth.RevisedScores;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
 import dev.mullion.benchmarks.stream.mullion.MullionPipeline;
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.Alert;
+import dev.mullion.transforms.AsOfJoin;
 import dev.mullion.transforms.Dedupe;
 import dev.mullion.transforms.IntervalJoin;
 import dev.mullion.transforms.KeyedFn;
 import dev.mullion.transforms.KeyedProcess;
+import dev.mullion.transforms.Leaderboard;
+import dev.mullion.transforms.Match;
 import dev.mullion.transforms.PerKey;
 import dev.mullion.transforms.Running;
 import dev.mullion.transforms.Timeout;
@@ -29,6 +34,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
@@ -51,6 +57,12 @@ final class GrowthWorkload {
         List.of(
             windows("fixed", Aggregate.fixed(MINUTE)),
             windows("sliding", Aggregate.sliding(LONG).every(MINUTE)),
+            check(
+                "several-sizes",
+                Aggregate.sliding(LONG)
+                    .every(MINUTE)
+                    .withSizes(MINUTE, LONG)
+                    .perKey(Sum.ofLongs())),
             windows("cumulating", Aggregate.cumulating(LONG).every(MINUTE)),
             windows("sessions", Aggregate.sessions(SHORT)),
             windows("count", Aggregate.count(1_000).every(10)),
@@ -65,8 +77,14 @@ final class GrowthWorkload {
                 "timeout-start-end",
                 Timeout.after(MINUTE).perKey(value -> value % 2 == 0, value -> value % 100 == 1)),
             check("top", TopRanks.upTo(3).<Long, Long>perKey(Long::compare)),
+            new GrowthContender("leaderboard", DENSER, GrowthWorkload::leaderboard),
+            check("match", match()),
+            check(
+                "alert",
+                Alert.after(SHORT).resolvingAfter(MINUTE).perKey(value -> value % 100 != 0)),
             check("keyed", KeyedProcess.withTtl(LONG).perKey(GrowthWorkload::rise, LONGS, LONGS)),
             new GrowthContender("join", LONGER, GrowthWorkload::join),
+            new GrowthContender("as-of-join", DENSER, GrowthWorkload::asOfJoin),
             new GrowthContender("lookup", DENSER, GrowthWorkload::lookup),
             new GrowthContender("triggered", DENSER, GrowthWorkload::triggered));
     return new Workload(
@@ -95,6 +113,25 @@ final class GrowthWorkload {
     var odd = events.apply("Odd", Filter.by(event -> event.getValue() % 2 == 1));
     var even = events.apply("Even", Filter.by(event -> event.getValue() % 2 == 0));
     return output(even.apply("Step", IntervalJoin.between(Duration.ZERO, SHORT).perKey(odd)));
+  }
+
+  private static PCollection<?> asOfJoin(PCollection<KV<Long, Long>> events) {
+    var odd = events.apply("Odd", Filter.by(event -> event.getValue() % 2 == 1));
+    var even = events.apply("Even", Filter.by(event -> event.getValue() % 2 == 0));
+    return output(even.apply("Step", AsOfJoin.latest().perKey(odd)));
+  }
+
+  /** Any event may start a match, and the greedy repeat keeps it waiting until its time is up. */
+  private static PerKey<Long, Long, ?> match() {
+    return Match.<Long>pattern("any+ rare")
+        .define("rare", value -> value % 10 == 0)
+        .within(MINUTE)
+        .perKey(Count.combineFn());
+  }
+
+  private static PCollection<?> leaderboard(PCollection<KV<Long, Long>> events) {
+    return output(
+        RevisedScores.of(events).apply("Step", Leaderboard.upTo(3).perKey(new RevisedScores())));
   }
 
   private static PCollection<?> lookup(PCollection<KV<Long, Long>> events) {
