@@ -44,9 +44,10 @@ final class Ordering {
     if (a instanceof BigDecimal || b instanceof BigDecimal) {
       return asNumbers(a, left, b, right);
     } else if (Values.isText(a) && Values.isText(b)) {
-      return ordering && !left.type().statedText() && !right.type().statedText()
-          ? asWhatTheySpell(a, left, b, right)
-          : sign(a.toString(), b.toString());
+      if (ordering && !left.type().statedText() && !right.type().statedText()) {
+        return asWhatTheySpell(a, left, b, right);
+      }
+      return sign(a.toString(), b.toString());
     } else if (a instanceof Boolean || b instanceof Boolean) {
       return Boolean.compare(Logic.truth(a, left.text()), Logic.truth(b, right.text()));
     } else if (!ordering) {
@@ -59,12 +60,19 @@ final class Ordering {
 
   private static @Nullable Integer asWhatTheySpell(
       Object a, Operand left, Object b, Operand right) {
-    if (Values.readsAsNumber(a) && Values.readsAsNumber(b)) {
+    if (Values.readsAsNumber(a)
+        ? Values.readsAsNumber(b) || isMissingNumber(b, right)
+        : isMissingNumber(a, left) && Values.readsAsNumber(b)) {
       return asNumbers(a, left, b, right);
     }
     Instant x = right.maySpellDate() ? left.asDate(a) : null;
     Instant y = x == null ? null : right.asDate(b);
     return x == null || y == null ? sign(a.toString(), b.toString()) : sign(x, y);
+  }
+
+  /** By character, NA would be above every number. A job that spells it out means the text. */
+  private static boolean isMissingNumber(Object value, Operand side) {
+    return Values.marksMissingNumber(value) && !side.expression().isConstant();
   }
 
   private static @Nullable Integer asNumbers(Object a, Operand left, Object b, Operand right) {

@@ -54,6 +54,21 @@ public class ExpressionTest {
   }
 
   @Test
+  public void aMissingNumberHasNoOrderBesideTextThatSpellsOne() {
+    check(
+        """
+        na > ten => null
+        ten <= na => null
+        na BETWEEN nine AND ten => null
+        na <> ten => true
+        na < name => true
+        ten < 'NA' => true
+        ten > '' => true
+        CAST(na AS VARCHAR) > ten => true
+        """);
+  }
+
+  @Test
   public void arithmeticIsExact() {
     check(
         """
