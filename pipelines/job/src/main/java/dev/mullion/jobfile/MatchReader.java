@@ -4,6 +4,7 @@ import static dev.mullion.jobfile.StepSettings.checked;
 
 import dev.mullion.aggregate.Compute;
 import dev.mullion.aggregate.Scope;
+import dev.mullion.expr.Expression;
 import dev.mullion.expr.FieldTypes;
 import dev.mullion.expr.Type;
 import dev.mullion.job.Setting;
@@ -99,7 +100,12 @@ final class MatchReader {
   private PatternName readDefinition(String name, Setting text) {
     Compute lagging = checked(text, () -> lagging(name, text));
     if (lagging.stateLabel().isEmpty()) {
-      return new PatternName(name, step.condition(text), null);
+      Expression condition = step.condition(text);
+      if (StepSettings.isNeverTrue(text, condition)) {
+        throw text.invalid(
+            "is never true, so the name could take no event; name a field in it, with no single quotes around the name");
+      }
+      return new PatternName(name, condition, null);
     }
     lagging.fields().forEach(field -> step.requireOfInput(field, text));
     step.afterHeaders(() -> checked(text, () -> lagging(name, text)));

@@ -378,13 +378,17 @@ final class StepSettings {
    * A parameter may switch a step off on purpose, so only what the file itself says is refused.
    */
   static Expression everTrue(Setting text, Expression condition) {
-    if (!text.hasReference()
-        && condition.isConstant()
-        && !Boolean.TRUE.equals(condition.constantValue())) {
+    if (isNeverTrue(text, condition)) {
       throw text.invalid(
           "is never true, so the step could never emit; name a field in it, with no single quotes around the name");
     }
     return condition;
+  }
+
+  static boolean isNeverTrue(Setting text, Expression condition) {
+    return !text.hasReference()
+        && condition.isConstant()
+        && !Boolean.TRUE.equals(condition.constantValue());
   }
 
   /** Runs {@code maker}, and blames {@code at} for a value that it refuses. */

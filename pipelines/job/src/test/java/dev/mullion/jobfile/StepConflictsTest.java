@@ -8,6 +8,7 @@ import static org.hamcrest.Matchers.startsWith;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.job.JobException;
+import java.util.List;
 import java.util.Map;
 import org.junit.Test;
 
@@ -57,6 +58,7 @@ public class StepConflictsTest {
     refused("as the key does", match("pattern: a k"));
     refused("only the event's fields and lag", match("pattern: a, define: {a: x > avg(x)}"));
     refused("a condition is needed", match("pattern: a, define: {a: x - lag(x)}"));
+    refused("could take no event", match("pattern: a b, define: {b: \"'x' = 'ok'\"}"));
     refused("needs \"within\"", "a: {from: live, match: {pattern: a b}}");
   }
 
@@ -65,6 +67,18 @@ public class StepConflictsTest {
     refused("needs \"when\"", "a: {from: batch, alert: {for: 1m}}");
     refused("never true", "a: {from: batch, alert: {when: 1 > 2}}");
     refused("could never emit", GROWING + "}", "a: {from: w, alert: {when: n > 1}}");
+  }
+
+  @Test
+  public void anAlertMustOutlastTheSilenceBetweenWindows() {
+    String minutes = "w: {from: batch, window: {type: fixed, size: 1m}, " + COUNT + "}";
+    String alert = "a: {from: w, alert: {when: n > 1, %s}}";
+    refused("come every 1m", minutes, alert.formatted("for: 5m, resolve_after: 1m"));
+    for (String works : List.of("for: 5m, resolve_after: 1m1s", "resolve_after: 1m")) {
+      assertThat(
+          settingsOf(minutes, alert.formatted(works)),
+          hasEntry("alert", "{when: n > 1, " + works + "}"));
+    }
   }
 
   @Test
