@@ -25,6 +25,13 @@ record DateSpellings(@Nullable Integer year, DayOrder.@Nullable Settler file) {
   private static final String YEAR = "(?<year>\\d{4})";
   private static final String GAP = "(?:[-/. ]|\\. )";
 
+  /** As in {@code 19. 5. 2024} and {@code 2024. 5. 19.}, from Czech or Korean spreadsheets. */
+  private static final Pattern DOTTED = Pattern.compile("(\\d+)\\. ?(\\d+)\\. ?(\\d+)\\.?");
+
+  /** Alone it could be an epoch number. FIX puts a hyphen between it and the time of day. */
+  private static final Pattern COMPACT =
+      Pattern.compile("((?:19|20)\\d\\d)(0\\d|1[0-2])(\\d\\d)-?");
+
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4}|[+-]\\d{4,9})([-/.])(\\d{1,2})\\2(\\d{1,2})");
   private static final Pattern YEAR_LAST =
@@ -53,6 +60,11 @@ record DateSpellings(@Nullable Integer year, DayOrder.@Nullable Settler file) {
     } else if (lacksYear) {
       throw new BadTimeException(
           "has no year; state it, as in time: {field: ts, year: 2024}, with a format if need be");
+    }
+    if (match.usePattern(DOTTED).matches()) {
+      match.reset(match.group(1) + "." + match.group(2) + "." + match.group(3));
+    } else if (!clockPattern.isEmpty() && match.usePattern(COMPACT).matches()) {
+      match.reset(match.group(1) + "-" + match.group(2) + "-" + match.group(3));
     }
     if (match.usePattern(YEAR_FIRST).matches()) {
       return LocalDate.of(

@@ -4,6 +4,8 @@ import dev.mullion.row.MarkedText;
 import dev.mullion.row.Row;
 import dev.mullion.row.TextMark;
 import dev.mullion.row.Values;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +14,10 @@ public enum DayOrder {
   DAY_FIRST(TextMark.DAY_FIRST_DATE),
   MONTH_FIRST(TextMark.MONTH_FIRST_DATE);
 
-  private static final Pattern YEAR_LAST =
-      Pattern.compile("(?:[A-Za-z]{3,9},? )? *\\d\\d?([-/.])\\d\\d?\\1\\d{4}\\b");
+  /** With the year last, or else with no year and beside a time of day. */
+  private static final Pattern DATE =
+      Pattern.compile(
+          "(?<!\\d)\\d\\d?([-/.]) ?\\d\\d?(?:\\1 ?\\d{4}(?!\\d)|\\.?,? +\\d\\d?:\\d\\d)");
 
   /** Knows the order of the file that a date is in. */
   public interface Settler {
@@ -42,13 +46,25 @@ public enum DayOrder {
   public Row mark(Row row) {
     @Nullable Object[] values = row.copyValues(row.layout().size());
     for (int i = 0; i < values.length; i++) {
-      Object value = values[i];
-      if (value != null
-          && Values.isText(value)
-          && YEAR_LAST.matcher(value.toString()).lookingAt()) {
-        values[i] = new MarkedText(value.toString(), mark);
-      }
+      values[i] = marked(values[i]);
     }
     return Row.of(row.layout(), values);
+  }
+
+  private @Nullable Object marked(@Nullable Object value) {
+    if (value instanceof Map<?, ?> object) {
+      Map<Object, @Nullable Object> members = new LinkedHashMap<>();
+      object.forEach((name, member) -> members.put(name, marked(member)));
+      return members;
+    }
+    return value != null && Values.isText(value) && hasDate(value.toString())
+        ? new MarkedText(value.toString(), mark)
+        : value;
+  }
+
+  private static boolean hasDate(String text) {
+    return text.length() <= TimeReader.MAX_LENGTH
+        && !IsoTimes.beginsWithDate(text)
+        && DATE.matcher(text).find();
   }
 }

@@ -3,6 +3,7 @@ package dev.mullion.time;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -87,13 +88,13 @@ final class PatternTimes implements TimeReader.Notation {
     try {
       MatchResult name = compiled().namesZone() ? zoneNameIn(text) : null;
       if (name == null) {
-        return resolve(compiled().formatter().parse(text)).toInstant();
+        return resolve(compiled().formatter().parse(text), text).toInstant();
       }
       TemporalAccessor parsed =
           compiled()
               .formatter()
               .parse(text.substring(0, name.start()) + "Z" + text.substring(name.end()));
-      ZonedDateTime time = resolve(parsed);
+      ZonedDateTime time = resolve(parsed, text);
       return parsed.isSupported(ChronoField.OFFSET_SECONDS)
           ? time.toInstant()
           : time.withZoneSameLocal(ZoneNames.meaning(name.group(), time.toLocalDateTime(), zone))
@@ -118,7 +119,7 @@ final class PatternTimes implements TimeReader.Notation {
         .orElse(null);
   }
 
-  private ZonedDateTime resolve(TemporalAccessor parsed) {
+  private ZonedDateTime resolve(TemporalAccessor parsed, String text) {
     LocalTime time = parsed.query(TemporalQueries.localTime());
     if (time == null
         && (parsed.isSupported(ChronoField.HOUR_OF_AMPM)
@@ -131,8 +132,11 @@ final class PatternTimes implements TimeReader.Notation {
         parsed.isSupported(ChronoField.OFFSET_SECONDS)
             ? ZoneOffset.from(parsed)
             : parsed.query(TemporalQueries.zone());
-    return ZonedDateTime.of(
-        LocalDate.from(parsed), timeOfDay, Objects.requireNonNullElse(written, zone));
+    LocalDateTime local = LocalDate.from(parsed).atTime(timeOfDay);
+    if (written != null && !(written instanceof ZoneOffset) && pattern.contains("zzzz")) {
+      written = ZoneNames.inNamedSeason(written, local, text);
+    }
+    return local.atZone(Objects.requireNonNullElse(written, zone));
   }
 
   /** Finds the classic slips (YYYY, mm for MM, hh without a) before any row is read. */
@@ -151,7 +155,7 @@ final class PatternTimes implements TimeReader.Notation {
     try {
       DateTimeFormatter formatter = compiled().formatter();
       String written = formatter.format(day.atTime(15, 47, 38).atZone(zone));
-      if (resolve(formatter.parse(written)).toLocalDate().equals(expected)) {
+      if (resolve(formatter.parse(written), written).toLocalDate().equals(expected)) {
         return;
       }
     } catch (IllegalArgumentException | DateTimeException e) {

@@ -29,7 +29,7 @@ public final class TimeReader implements Serializable {
   static final int NANOS_PER_MILLI = 1_000_000;
 
   /** No spelling comes close, and the bound keeps a huge value from being searched or parsed. */
-  private static final int MAX_LENGTH = 200;
+  static final int MAX_LENGTH = 200;
 
   /** One way to read text that has no surrounding spaces. */
   interface Notation extends Serializable {

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneRules;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
@@ -84,19 +85,44 @@ final class ZoneNames {
             .formatted(Values.describe(name)));
   }
 
+  /**
+   * The offset that a full name such as {@code Eastern Standard Time} in the {@code text} states.
+   * The JDK's parser finds a region for such a name, and forgets the season.
+   */
+  static ZoneId inNamedSeason(ZoneId region, LocalDateTime local, String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    // The parser gives the summer times of Britain and Ireland to Iceland, which has none.
+    for (ZoneId zone : List.of(region, ZoneId.of("Europe/London"), ZoneId.of("Europe/Dublin"))) {
+      for (boolean summer : new boolean[] {true, false}) {
+        String name =
+            TimeZone.getTimeZone(zone).getDisplayName(summer, TimeZone.LONG, Locale.ENGLISH);
+        if (lower.contains(name.toLowerCase(Locale.ROOT))) {
+          ZoneOffset offset = offsetIn(zone, summer, local);
+          return offset == null ? zone : offset;
+        }
+      }
+    }
+    return region;
+  }
+
   private static @Nullable ZoneOffset meaningIn(ZoneId zone, String name, LocalDateTime local) {
+    if (isNameOf(zone, name, false)) {
+      return offsetIn(zone, false, local);
+    }
+    return isNameOf(zone, name, true) ? offsetIn(zone, true, local) : null;
+  }
+
+  private static @Nullable ZoneOffset offsetIn(ZoneId zone, boolean summer, LocalDateTime local) {
     ZoneRules rules = zone.getRules();
     Instant about = local.atZone(zone).toInstant();
-    if (isNameOf(zone, name, false)) {
+    if (!summer) {
       return rules.getStandardOffset(about);
     }
     // The JDK has a summer name even for a zone that has no summer time.
-    if (isNameOf(zone, name, true)) {
-      for (int days : NEARBY_DAYS) {
-        Instant nearby = about.plus(days, ChronoUnit.DAYS);
-        if (rules.isDaylightSavings(nearby)) {
-          return rules.getOffset(nearby);
-        }
+    for (int days : NEARBY_DAYS) {
+      Instant nearby = about.plus(days, ChronoUnit.DAYS);
+      if (rules.isDaylightSavings(nearby)) {
+        return rules.getOffset(nearby);
       }
     }
     return null;

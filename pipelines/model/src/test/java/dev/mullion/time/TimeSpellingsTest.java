@@ -2,6 +2,7 @@ package dev.mullion.time;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
@@ -9,6 +10,8 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertThrows;
 
+import dev.mullion.row.Layout;
+import dev.mullion.row.Row;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.Year;
@@ -75,6 +78,41 @@ public class TimeSpellingsTest {
     assertReads("2024-10-27T00:30:00Z", london, "2024-10-27 01:30 BST");
     assertReads("2024-10-27T01:30:00Z", london, "2024-10-27 01:30 GMT");
     assertReads("2024-10-27T00:30:00Z", london, "2024-10-27 01:30");
+  }
+
+  @Test
+  public void aFullNameKeepsItsSeason() throws Exception {
+    TimeReader full = TimeReader.ofFormat("yyyy-MM-dd HH:mm zzzz", UTC);
+    assertReads("2024-11-03T05:30:00Z", full, "2024-11-03 01:30 Eastern Daylight Time");
+    assertReads("2024-11-03T06:30:00Z", full, "2024-11-03 01:30 Eastern Standard Time");
+    assertReads("2024-07-01T11:00:00Z", full, "2024-07-01 12:00 Central European Standard Time");
+    assertReads("2024-07-01T10:00:00Z", full, "2024-07-01 12:00 Central European Time");
+    assertReads("2024-07-01T11:00:00Z", full, "2024-07-01 12:00 Irish Standard Time");
+    assertReads("2024-07-01T11:00:00Z", full, "2024-07-01 12:00 British Summer Time");
+    assertReads("2024-07-01T12:00:00Z", full, "2024-07-01 12:00 Greenwich Mean Time");
+    assertReads("2024-07-01T02:00:00Z", full, "2024-07-01 12:00 Australian Eastern Standard Time");
+    assertReads("2024-07-01T06:30:00Z", full, "2024-07-01 12:00 India Standard Time");
+  }
+
+  @Test
+  public void aDateMayHaveSpacesAfterItsDotsOrNoSeparators() throws Exception {
+    for (String text :
+        List.of("19. 5. 2024 9:00", "2024. 5. 19. 9:00", "20240519 09:00", "20240519-09:00:00")) {
+      assertReads("2024-05-19T09:00:00Z", ANY, text);
+    }
+    assertRefused(ANY, "6. 5. 2024 9:00", "could come first");
+    assertRefused(ANY, "20122012 9:00", "is not a time");
+    assertRefused(ANY, "20240519", "yyyyMMdd");
+  }
+
+  @Test
+  public void aMarkedDateKeepsItsOrderInEverySpelling() throws Exception {
+    for (String text :
+        List.of("09:00 04/03/2024", "04/03/2024T09:00", "4. 3. 2024 9:00", "04/03 09:00")) {
+      Row row = DayOrder.DAY_FIRST.mark(Row.of(Layout.of("ts"), new Object[] {text}));
+      assertReads(
+          "2024-03-04T09:00:00Z", TimeReader.ofAnySpelling(UTC, 2024), requireNonNull(row.get(0)));
+    }
   }
 
   @Test

@@ -9,10 +9,12 @@ import static org.junit.Assert.assertThrows;
 import dev.mullion.column.BatchBuilder;
 import dev.mullion.fixtures.SampleFolder.Scanned;
 import dev.mullion.job.JobException;
+import dev.mullion.row.Field;
 import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
 import dev.mullion.source.sequence.Mark;
 import dev.mullion.source.sequence.Sequence;
+import dev.mullion.time.TimeField;
 import dev.mullion.time.TimeReader;
 import java.io.IOException;
 import java.time.Instant;
@@ -63,6 +65,17 @@ public class FileTimesTest {
   }
 
   @Test
+  public void aDateInsideAnObjectKeepsItsFilesOrder() throws Exception {
+    String first = "{\"m\":{\"ts\":\"04/03/2024\",\"n\":null}}";
+    Scanned scanned = read("a.jsonl", first + "\n{\"m\":{\"ts\":\"19/03/2024\"}}\n", "m.ts");
+    Row row = CoderUtils.clone(RowCoder.of(), scanned.events().get(0).value());
+    assertEquals(
+        Instant.parse("2024-03-04T00:00:00Z").toEpochMilli(),
+        new TimeField(Field.named("m.ts"), TimeReader.ofAnySpelling(UTC)).read(row));
+    assertEquals(first, row.toString());
+  }
+
+  @Test
   public void aDeclaredTimeIsSettledByItsFileToo() throws IOException {
     Scanned scanned =
         read(
@@ -85,6 +98,14 @@ public class FileTimesTest {
     }
     assertEquals(
         List.of("2024-05-06T09"), hours(read("a.jsonl", "{\"a\":{\"s\":857493000}}", "a.s + a.s")));
+  }
+
+  @Test
+  public void anExpressionGivesEachYearOfALogThatRunsIntoJanuary() throws IOException {
+    String time = "\"case when ts like 'Dec%' then '2023 ' else '2024 ' end || ts\"";
+    assertEquals(
+        List.of("2023-12-31T23", "2024-01-01T00"),
+        hours(read("a.csv", "ts\nDec 31 23:59:59\nJan  1 00:00:01\n", time)));
   }
 
   @Test
