@@ -105,11 +105,17 @@ final class ColumnSearch {
     return readings;
   }
 
-  /** Whether the first row only repeats the names that the job gives. */
+  /** Whether the first row only repeats the names that the job gives, perhaps after a #. */
   private boolean beginsWith(CsvHeader header) throws IOException {
-    List<String> names = header.names().stream().map(Layout::fold).toList();
+    List<String> names = folded(header);
     return readings(CsvTrial.ofEach(String.valueOf(header.separator()))).stream()
-        .anyMatch(row -> row.names().stream().map(Layout::fold).toList().equals(names));
+        .anyMatch(row -> folded(row).equals(names));
+  }
+
+  private static List<String> folded(CsvHeader row) {
+    List<String> names = new ArrayList<>(row.names());
+    names.set(0, names.get(0).replaceFirst("^#\\s*", ""));
+    return names.stream().map(Layout::fold).toList();
   }
 
   /** {@code width} is that which rows must have, but for empty cells at their end, or else 0. */

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /**
  * A path, a glob or {@code -}.
@@ -33,6 +34,10 @@ import java.util.regex.PatternSyntaxException;
  */
 record FilePattern(String folder, String text) implements Serializable {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  /** What Spark and Hadoop leave beside their data. A task's own copy would count rows twice. */
+  private static final Set<String> BOOKKEEPING =
+      Set.of("_SUCCESS", "_temporary", "_metadata", "_common_metadata", "_spark_metadata");
 
   private static final String IS_A_FOLDER =
       "is a folder; name the files in it with a glob such as *.csv";
@@ -134,6 +139,7 @@ record FilePattern(String folder, String text) implements Serializable {
       boolean isFolder = object.path().fileName().isEmpty();
       if (!isFolder
           && (hasHiddenName(glob) || !hasHiddenName(relative))
+          && Stream.of(relative.split("/", -1)).noneMatch(name -> isBookkeeping(name, glob))
           && matcher.matches(relative)) {
         files.add(InputFile.of(object));
       }
@@ -147,6 +153,10 @@ record FilePattern(String folder, String text) implements Serializable {
 
   private static boolean hasHiddenName(String path) {
     return path.startsWith(".") || path.contains("/.");
+  }
+
+  private static boolean isBookkeeping(String name, String glob) {
+    return BOOKKEEPING.contains(name) && !glob.contains(name);
   }
 
   private List<InputFile> glob(int globStart) throws IOException {
@@ -188,7 +198,8 @@ record FilePattern(String folder, String text) implements Serializable {
             }
 
             private boolean isWanted(Path path) {
-              return wantsHidden || !String.valueOf(path.getFileName()).startsWith(".");
+              String name = String.valueOf(path.getFileName());
+              return (wantsHidden || !name.startsWith(".")) && !isBookkeeping(name, glob);
             }
           });
     }

@@ -99,6 +99,15 @@ public class FileSourceTest {
   }
 
   @Test
+  public void wildcardsPassOverWhatSparkLeavesBesideItsData() throws IOException {
+    files.write("in/_own.csv", "t\n1\n");
+    files.write("in/_SUCCESS", "{\"committer\": \"magic\"}");
+    files.write("in/_temporary/0/part.csv", "t\n2\n");
+    assertEquals(List.of(1L), times(files.scan(SOURCE.formatted("in/**"))));
+    assertEquals(List.of(2L), times(files.scan(SOURCE.formatted("*/_temporary/**"))));
+  }
+
+  @Test
   public void aNameWithBracketsIsAFileBeforeItIsAGlob() throws IOException {
     assertEquals(List.of(1L), times(read("copy [2].CSV", "t\n1\n")));
   }

@@ -25,6 +25,7 @@ public class TextLayoutsTest {
         List.of("1;2,5\n2;\n", "\n1,\"2,5\"\r\n2,\\N", "1\t2,5\t\n2\t\t\n", "TS|V\n1|2,5\n2|\n")) {
       assertRows(ROWS, read("a.txt", text, "columns: [ts, v]"));
     }
+    assertRows(ROWS, read("a.csv", "# ts;v\n1;2,5\n2;\n", "columns: [ts, v]"));
     assertRows(ROWS, read("a.csv", "when;volts\n1;2,5\n2;\n", "columns: [ts, v], header: true"));
     assertFails("a.csv", "1,2,3\n4,5,6\n", "columns: [ts, v]", "2 names, but the rows have 3");
     assertFails("a.csv", "1,2\n", "columns: [time, v]", "no field \"ts\"");
