@@ -27,6 +27,8 @@ final class FormatGuess {
               + "\\b[]:]? *)?(?P<message>.*)",
           "^(?P<time>[A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d) (?P<host>\\S+) (?P<program>[^\\s:[]+)\\S* ?(?P<message>.*)");
 
+  private static final Pattern DIGITS = Pattern.compile("\\d\\d");
+
   private FormatGuess() {}
 
   static SourceTrial ofTopic(SourceTrial topic) {
@@ -51,7 +53,8 @@ final class FormatGuess {
     return completed(topic.with("format", "text"));
   }
 
-  static SourceTrial ofFile(SourceTrial file, String name) {
+  static SourceTrial ofFile(SourceTrial unknown, String name) {
+    SourceTrial file = withEncoding(unknown);
     if (file.has("format")) {
       return completed(file);
     }
@@ -77,6 +80,23 @@ final class FormatGuess {
     }
     SourceTrial text = completed(file.with("format", "text"));
     return !text.has("parse") && CsvGuess.fits(csv) ? completed(csv) : text;
+  }
+
+  /** Excel's "Unicode text" and PowerShell's output are UTF-16, which a source must state. */
+  private static SourceTrial withEncoding(SourceTrial file) {
+    SourceTrial text = file.with("format", "text");
+    if (file.has("encoding") || sampleOf(text).isPresent()) {
+      return file;
+    }
+    for (String encoding : List.of("UTF-16", "UTF-16LE")) {
+      // Nearly any bytes decode as UTF-16, but only the right order of them gives digits.
+      if (sampleOf(text.with("encoding", encoding)).stream()
+          .flatMap(first -> first.rows().stream())
+          .anyMatch(row -> DIGITS.matcher(row.values().toString()).find())) {
+        return file.with("encoding", encoding);
+      }
+    }
+    return file;
   }
 
   /** Adds the settings that go with the source's format. */
@@ -133,10 +153,14 @@ final class FormatGuess {
   }
 
   private static boolean reads(SourceTrial guess) {
+    return sampleOf(guess).filter(FirstRecords::areMostlyRead).isPresent();
+  }
+
+  private static Optional<FirstRecords> sampleOf(SourceTrial guess) {
     try {
-      return guess.sample().areMostlyRead();
+      return Optional.of(guess.sample());
     } catch (JobException | RunException wrongGuess) {
-      return false;
+      return Optional.empty();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.mullion.direct;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.not;
@@ -88,6 +89,17 @@ public class InitCommandTest {
               .formatted(csv, data, format));
       String job = init(data.toString());
       assertHas(job, "format: " + format, "time: ts", "sum(amount)");
+      assertCounts(2, job);
+    }
+  }
+
+  @Test
+  public void itFindsThatAFileIsInUtf16() throws IOException {
+    Path file = files.getRoot().toPath().resolve("sheet.txt");
+    for (String mark : List.of("\ufeff", "")) {
+      Files.writeString(file, mark + "ts\tv\r\n2024-05-06\t1\r\n2024-05-07\t2\r\n", UTF_16LE);
+      String job = init(file.toString());
+      assertHas(job, "encoding: UTF-16", "time: ts");
       assertCounts(2, job);
     }
   }
