@@ -45,7 +45,9 @@ final class ColumnSearch {
    * @param isPipe whether reading ahead could wait for a writer
    */
   Optional<CsvHeader> find(Demand demand, boolean isPipe) throws IOException {
+    boolean underComment = false;
     while (window.begin() && holdsNoRow()) {
+      underComment |= isComment();
       Framer.LINES.next(window);
       OpenFile.checkGap(window.nextOffset());
     }
@@ -66,6 +68,10 @@ final class ColumnSearch {
     if (!lacking.isEmpty()) {
       throw new MissingFieldException(demand.describeLack(lacking.get(0), header.names()));
     }
+    if (dialect.hasHeader() && underComment && beginsWithData(header)) {
+      throw new BadFileException(
+          "header: true would drop the first row under the comments, which looks like data; if the header is one of the comments, remove header");
+    }
     if (dialect.hasHeader() || beginsWith(header)) {
       new CsvFramer(header.separator()).next(window);
     }
@@ -73,8 +79,17 @@ final class ColumnSearch {
   }
 
   private boolean holdsNoRow() throws IOException {
-    return (dialect.comment() != null && window.startsWith(dialect.comment()))
-        || CsvTrial.isBlank(trials, window);
+    return isComment() || CsvTrial.isBlank(trials, window);
+  }
+
+  private boolean isComment() throws IOException {
+    return dialect.comment() != null && window.startsWith(dialect.comment());
+  }
+
+  private boolean beginsWithData(CsvHeader header) throws IOException {
+    return readings(CsvTrial.ofEach(String.valueOf(header.separator()))).stream()
+        .flatMap(row -> row.names().stream())
+        .anyMatch(cell -> cell.matches("-?\\d.*"));
   }
 
   /** The first rows, each under every separator that can read it. */

@@ -27,6 +27,9 @@ public class TextLayoutsTest {
     }
     assertRows(ROWS, read("a.csv", "# ts;v\n1;2,5\n2;\n", "columns: [ts, v]"));
     assertRows(ROWS, read("a.csv", "when;volts\n1;2,5\n2;\n", "columns: [ts, v], header: true"));
+    String commented = "columns: [ts, v], header: true, comment: '#'";
+    assertRows(ROWS, read("a.csv", "# a note\nwhen;volts\n1;2,5\n2;\n", commented));
+    assertFails("a.csv", "# when;volts\n1;2,5\n2;\n", commented, "looks like data");
     assertFails("a.csv", "1,2,3\n4,5,6\n", "columns: [ts, v]", "2 names, but the rows have 3");
     assertFails("a.csv", "1,2\n", "columns: [time, v]", "no field \"ts\"");
     assertFails("a.csv", "1,2\n", "", "columns: [ts, amount]");
