@@ -8,6 +8,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertThrows;
 
+import dev.mullion.fixtures.SampleFolder;
 import dev.mullion.format.CaseTwins;
 import dev.mullion.format.RecordParser;
 import dev.mullion.format.UnreadableException;
@@ -23,7 +24,7 @@ import org.junit.Test;
 public class DeclaredFieldsTest {
   @Rule public final SampleFiles files = new SampleFiles();
 
-  private SampleFiles.Scanned scan(String name, String text, String settings, String... named)
+  private SampleFolder.Scanned scan(String name, String text, String settings, String... named)
       throws IOException {
     files.write(name, text.replace('\'', '"'));
     return files.scan("{file: %s, %s}".formatted(name, settings), named);
@@ -106,7 +107,7 @@ public class DeclaredFieldsTest {
     assertNull(parser.parse("{\"q\":1}").get("Q"));
   }
 
-  private static String values(SampleFiles.Scanned read, String field) {
+  private static String values(SampleFolder.Scanned read, String field) {
     return read.events().stream().map(event -> event.value().get(field)).toList().toString();
   }
 }
