@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * fields in order, timed, and then added. One that is not added is dropped when the next begins.
  */
 public final class BatchBuilder implements ValueSink {
-  public static final long NO_TIME = TimeReader.UNSURE;
-
   private static final long LEAST_OF_TOO_MANY_DIGITS = 1_000_000_000_000_000_000L;
   private static final int NANOS_PER_MILLI = 1_000_000;
 
@@ -113,7 +111,7 @@ public final class BatchBuilder implements ValueSink {
     return row;
   }
 
-  /** The time in a field of the pending record, or {@link #NO_TIME}. */
+  /** The time in a field of the pending record, or {@link TimeReader#UNSURE}. */
   public long epochNanos(int field, TimeReader reader) {
     int cell = firstCell + field;
     if (cells.isText(cell)) {
@@ -122,7 +120,7 @@ public final class BatchBuilder implements ValueSink {
     int kind = cells.kinds[cell];
     return kind == BatchCells.DECIMAL
         ? reader.epochNanos(cells.bits[cell])
-        : kind == BatchCells.TIME ? cells.bits[cell] : NO_TIME;
+        : kind == BatchCells.TIME ? cells.bits[cell] : TimeReader.UNSURE;
   }
 
   /**
@@ -136,8 +134,8 @@ public final class BatchBuilder implements ValueSink {
     if (cells.kinds[cell] == BatchCells.NULL) {
       return true;
     } else if (type == ValueType.TIME) {
-      long at = timeReader == null ? NO_TIME : epochNanos(field, timeReader);
-      return at != NO_TIME && set(cell, BatchCells.TIME, at);
+      long at = timeReader == null ? TimeReader.UNSURE : epochNanos(field, timeReader);
+      return at != TimeReader.UNSURE && set(cell, BatchCells.TIME, at);
     } else if (type == ValueType.INTEGER || type == ValueType.DECIMAL) {
       cells.readDecimal(cell, scratch, 0);
       int scale = scratch.scale(0);

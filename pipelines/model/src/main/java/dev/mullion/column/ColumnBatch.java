@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnBatch extends AbstractList<Event<Row>> implements RandomAccess {
   /** In place of a cell, for a record that lacks the field. */
-  static final int ABSENT = -1;
+  static final int ABSENT = Layout.ABSENT;
 
   /** In place of a cell, for a record whose row must be asked. */
-  static final int IN_ROW = -2;
+  static final int IN_ROW = Field.NESTED;
 
   final BatchCells cells;
 
@@ -131,18 +131,10 @@ public final class ColumnBatch extends AbstractList<Event<Row>> implements Rando
       Layout layout = layouts[i];
       if (layout != known) {
         known = layout;
-        place = layout == null ? IN_ROW : placeOf(field, layout);
+        place = layout == null ? IN_ROW : field.wholeIndexIn(layout);
       }
       found[i] = place < 0 ? place : firstCells[i] + place;
     }
     return found;
-  }
-
-  private static int placeOf(Field field, Layout layout) {
-    int whole = layout.indexOf(field.name());
-    if (whole != Layout.ABSENT) {
-      return whole;
-    }
-    return field.indexIn(layout) == Layout.ABSENT ? ABSENT : IN_ROW;
   }
 }

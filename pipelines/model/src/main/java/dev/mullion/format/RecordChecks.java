@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * a row, and without a row if the record is of the usual kind. It belongs to one thread.
  */
 public final class RecordChecks {
-  /** In place of a field's index, where the field is a member of another. */
-  private static final int NESTED = -2;
-
   private final @Nullable TimeField time;
   private final DeclaredFields declared;
   private final List<Field> declaredFields;
@@ -60,9 +57,9 @@ public final class RecordChecks {
     }
     long epochNanos =
         fields == null || time == null || timeIndex < 0
-            ? BatchBuilder.NO_TIME
+            ? TimeReader.UNSURE
             : record.epochNanos(timeIndex, time.reader());
-    if (epochNanos != BatchBuilder.NO_TIME) {
+    if (epochNanos != TimeReader.UNSURE) {
       record.setTime(epochNanos);
     } else if (time == null) {
       record.setTime(Event.MIN_TIME, 0);
@@ -79,7 +76,8 @@ public final class RecordChecks {
     for (int i = 0; i < declaredTypes.length; i++) {
       int index = declaredIndexes[i];
       TimeReader reader = time != null && index == timeIndex ? time.reader() : null;
-      if (index == NESTED || (index >= 0 && !record.convert(index, declaredTypes[i], reader))) {
+      if (index == Field.NESTED
+          || (index >= 0 && !record.convert(index, declaredTypes[i], reader))) {
         return false;
       }
     }
@@ -88,14 +86,9 @@ public final class RecordChecks {
 
   private void locateIn(Layout fields) {
     layout = fields;
-    timeIndex = time == null ? Layout.ABSENT : indexOf(time.field(), fields);
+    timeIndex = time == null ? Layout.ABSENT : time.field().wholeIndexIn(fields);
     for (int i = 0; i < declaredIndexes.length; i++) {
-      declaredIndexes[i] = indexOf(declaredFields.get(i), fields);
+      declaredIndexes[i] = declaredFields.get(i).wholeIndexIn(fields);
     }
-  }
-
-  private static int indexOf(Field field, Layout fields) {
-    int whole = fields.indexOf(field.name());
-    return whole == field.indexIn(fields) ? whole : NESTED;
   }
 }

@@ -84,14 +84,23 @@ public final class RecordDecoder {
 
   /** Leaves a usable record {@link Pending} in {@code out}, as cells if it is of the usual kind. */
   public Outcome decode(byte[] bytes, int start, int length, BatchBuilder out) {
-    boolean usual = length <= RecordText.MAX_BYTES && parser.scan(bytes, start, length, out);
-    return usual && checks.takes(out) ? Pending.RECORD : decode(bytes, start, length).into(out);
+    return scans(bytes, start, length, out) && checks.takes(out)
+        ? Pending.RECORD
+        : decodeRow(bytes, start, length, /* triesScan= */ false).into(out);
   }
 
   public Outcome decode(byte[] bytes, int start, int length) {
+    return decodeRow(bytes, start, length, /* triesScan= */ true);
+  }
+
+  private boolean scans(byte[] bytes, int start, int length, BatchBuilder out) {
+    return length <= RecordText.MAX_BYTES && parser.scan(bytes, start, length, out);
+  }
+
+  private Outcome decodeRow(byte[] bytes, int start, int length, boolean triesScan) {
     try {
       Row row =
-          length <= RecordText.MAX_BYTES && parser.scan(bytes, start, length, oneRow)
+          triesScan && scans(bytes, start, length, oneRow)
               ? oneRow.row()
               : parser.parse(RecordText.decode(bytes, start, length, encodingFix));
       return accept(row, time, declared);

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * field.
  */
 public final class Field implements Serializable {
+  /** In place of an index, for a field that is a member of another. */
+  public static final int NESTED = -2;
+
   /** The checkpoints of a replay hold its time field. */
   private static final long serialVersionUID = -1255022743958354985L;
 
@@ -55,6 +58,12 @@ public final class Field implements Serializable {
   /** The index of the field that holds this one, or {@link Layout#ABSENT}. */
   public int indexIn(Layout layout) {
     return find(layout).index;
+  }
+
+  /** As {@link #indexIn}, but {@link #NESTED} if this field is a member of the one found. */
+  public int wholeIndexIn(Layout layout) {
+    Place place = find(layout);
+    return place.members == null ? place.index : NESTED;
   }
 
   public @Nullable Object get(Row row) {

@@ -21,8 +21,8 @@ public final class ValueCoder extends AtomicCoder<@Nullable Object> {
   private static final ValueCoder INSTANCE = new ValueCoder();
 
   private static final int NULL = 0;
-  private static final int TEXT = 1;
-  private static final int NUMBER = 2;
+  static final int TEXT = 1;
+  static final int NUMBER = 2;
   private static final int FALSE = 3;
   private static final int TRUE = 4;
   private static final int TIME = 5;

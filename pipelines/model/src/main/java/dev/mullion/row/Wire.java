@@ -12,9 +12,6 @@ import org.apache.beam.sdk.util.VarInt;
 
 /** The pieces that the encodings of rows, keys and accumulators share. Savepoints hold them. */
 public final class Wire {
-  static final int TEXT_TAG = 1;
-  static final int NUMBER_TAG = 2;
-
   private Wire() {}
 
   public static int readByte(InputStream in) throws IOException {
@@ -74,14 +71,14 @@ public final class Wire {
   /** Writes a number as {@link ValueCoder} does. */
   public static void writeDecimalValue(long unscaled, int scale, OutputStream out)
       throws IOException {
-    out.write(NUMBER_TAG);
+    out.write(ValueCoder.NUMBER);
     writeDecimal(unscaled, scale, out);
   }
 
   /** Writes text as {@link ValueCoder} does. */
   public static void writeTextValue(byte[] utf8, int start, int length, OutputStream out)
       throws IOException {
-    out.write(TEXT_TAG);
+    out.write(ValueCoder.TEXT);
     VarInt.encode(length, out);
     out.write(utf8, start, length);
   }
