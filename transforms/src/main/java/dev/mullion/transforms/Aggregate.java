@@ -1,10 +1,10 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.window.EventListFn;
 import dev.mullion.transforms.window.Eviction;
 import dev.mullion.transforms.window.Grid;
@@ -301,9 +301,9 @@ public final class Aggregate {
     Sessions.Gap<V> gap = gap(null);
     return new PerKey<>(
         input -> {
-          Recipe.Made<K, V, WindowResult<List<Event<V>>>> windows =
+          OperationFactory.Made<K, V, WindowResult<List<Event<V>>>> windows =
               listing(events -> events, EventCoder.batchesOf(input.valueCoder()), gap, input);
-          return new Recipe.Made<>(
+          return new OperationFactory.Made<>(
               new WholeWindows<>(
                   windows.operation(), spec.followedBy(), fn, EventCoder.of(input.valueCoder())),
               WindowResult.coder(outputCoder));
@@ -321,31 +321,32 @@ public final class Aggregate {
   }
 
   /** Windows that keep their events, for {@code finisher} to make a result of. */
-  private <K, V, O> Recipe.Made<K, V, WindowResult<O>> listing(
+  private <K, V, O> OperationFactory.Made<K, V, WindowResult<O>> listing(
       SerializableFunction<List<Event<V>>, O> finisher,
       Coder<O> outputCoder,
       Sessions.Gap<V> gap,
-      Recipe.Input<V> input) {
+      OperationFactory.Input<V> input) {
     return made(listFold(spec.eviction(), finisher, input), outputCoder, gap, true, input);
   }
 
-  static <V, O> Fold<V, List<Event<V>>, O> listFold(
+  static <V, O> Aggregator<V, List<Event<V>>, O> listFold(
       @Nullable Eviction eviction,
       SerializableFunction<List<Event<V>>, O> finisher,
-      Recipe.Input<V> input) {
+      OperationFactory.Input<V> input) {
     EventListFn<V, O> fn =
         eviction == null ? EventListFn.all(finisher) : EventListFn.newest(eviction, finisher);
-    return new Fold<>(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
+    return new Aggregator<>(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
   }
 
-  private <K, V, O> Recipe.Made<K, V, WindowResult<O>> made(
-      Fold<V, ?, O> fold,
+  private <K, V, O> OperationFactory.Made<K, V, WindowResult<O>> made(
+      Aggregator<V, ?, O> fold,
       Coder<O> outputCoder,
       Sessions.Gap<V> gap,
       boolean needsOrder,
-      Recipe.Input<V> input) {
+      OperationFactory.Input<V> input) {
     Coder<WindowResult<O>> coder = WindowResult.coder(outputCoder);
-    return new Recipe.Made<>(spec.operation(fold, coder, gap, needsOrder, input.isBatch()), coder);
+    return new OperationFactory.Made<>(
+        spec.operation(fold, coder, gap, needsOrder, input.isBatch()), coder);
   }
 
   private <V> Sessions.Gap<V> gap(@Nullable SerializableFunction<V, Duration> gapOf) {

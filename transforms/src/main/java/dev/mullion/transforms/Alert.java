@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
@@ -76,7 +76,7 @@ public final class Alert {
   public <K, V> PerKey<K, V, Notice<V>> perKey(SerializableFunction<V, Boolean> condition) {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new Alerting<>(condition, hold, resolveAfter, EventCoder.of(input.valueCoder())),
                 Notice.coder(input.valueCoder())));
   }

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.keyed.AsOfPairs;
@@ -67,7 +67,7 @@ public final class AsOfJoin {
   public <K, L, R> PerKey<K, Sides<L, R>, Sides<L, R>> perKey() {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new AsOfPairs<>(minAge, maxAge, EventCoder.of(input.valueCoder())),
                 input.valueCoder()));
   }

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.keyed.Carrying;
 import java.io.Serializable;
 
@@ -32,8 +32,8 @@ public interface Carry<O> extends Serializable {
   default <K, V> PerKey<K, V, WindowResult<O>> across(PerKey<K, V, WindowResult<O>> windows) {
     return new PerKey<>(
         input -> {
-          Recipe.Made<K, V, WindowResult<O>> plain = windows.recipe().make(input);
-          return new Recipe.Made<>(
+          OperationFactory.Made<K, V, WindowResult<O>> plain = windows.factory().make(input);
+          return new OperationFactory.Made<>(
               new Carrying<>(plain.operation(), this, plain.outputCoder()), plain.outputCoder());
         });
   }

@@ -1,9 +1,9 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import java.util.List;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
@@ -31,12 +31,12 @@ record Combining<V, I, A, O>(
     return new Combining<>(fn, event -> event, EventCoder::of, true);
   }
 
-  Fold<V, A, O> fold(Recipe.Input<V> input) throws CannotProvideCoderException {
+  Aggregator<V, A, O> fold(OperationFactory.Input<V> input) throws CannotProvideCoderException {
     Coder<I> inputCoder = inputCoderOf.apply(input.valueCoder());
-    return new Fold<>(fn, inputOf, fn.getAccumulatorCoder(input.registry(), inputCoder));
+    return new Aggregator<>(fn, inputOf, fn.getAccumulatorCoder(input.registry(), inputCoder));
   }
 
-  Coder<O> outputCoder(Recipe.Input<V> input) throws CannotProvideCoderException {
+  Coder<O> outputCoder(OperationFactory.Input<V> input) throws CannotProvideCoderException {
     return fn.getDefaultOutputCoder(input.registry(), inputCoderOf.apply(input.valueCoder()));
   }
 

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.keyed.Deduplication;
 import org.joda.time.Duration;
@@ -25,6 +25,6 @@ public final class Dedupe {
 
   public <K, V> PerKey<K, V, V> perKey() {
     return new PerKey<>(
-        input -> new Recipe.Made<>(new Deduplication<>(within), input.valueCoder()));
+        input -> new OperationFactory.Made<>(new Deduplication<>(within), input.valueCoder()));
   }
 }

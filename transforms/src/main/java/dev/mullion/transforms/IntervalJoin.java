@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
@@ -79,7 +79,7 @@ public final class IntervalJoin {
   public <K, L, R> PerKey<K, Sides<L, R>, Sides<L, R>> perKey() {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new IntervalPairs<>(
                     lower, upper, keepsUnmatched, EventCoder.of(input.valueCoder())),
                 input.valueCoder()));

@@ -1,7 +1,7 @@
 package dev.mullion.transforms;
 
 import com.google.auto.value.AutoValue;
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.keyed.Emission;
 import dev.mullion.transforms.keyed.UserProcess;
@@ -64,7 +64,7 @@ public abstract class KeyedProcess {
     Emission emission = Emission.of(immediate(), lateness());
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new UserProcess<>(fn, stateCoder, ttl(), emission.on(input.isBatch())),
                 outputCoder));
   }

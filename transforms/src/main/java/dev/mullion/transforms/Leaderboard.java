@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
 import dev.mullion.transforms.keyed.LiveRanking;
@@ -77,7 +77,7 @@ public final class Leaderboard {
   public <K, V> PerKey<K, V, Place<V>> perKey(Scoring<V> scoring) {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new LiveRanking<>(n, scoring, !input.isBatch(), EventCoder.of(input.valueCoder())),
                 Place.coder(input.valueCoder())));
   }

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
@@ -69,7 +69,7 @@ public final class Match<V> {
   public record Failure<V>(V value, RuntimeException exception) {}
 
   private interface DefinitionRecipe<V> {
-    Definition<V> make(Recipe.Input<V> input) throws CannotProvideCoderException;
+    Definition<V> make(OperationFactory.Input<V> input) throws CannotProvideCoderException;
   }
 
   private final Automaton automaton;
@@ -170,9 +170,9 @@ public final class Match<V> {
             made.add(recipe == null ? new Definition.OfEvent<>(any -> true) : recipe.make(input));
           }
           Coder<V> values = input.valueCoder();
-          Recipe.Input<Taken<V>> taken =
-              new Recipe.Input<>(Taken.coder(values), input.registry(), input.isBatch());
-          return new Recipe.Made<>(
+          OperationFactory.Input<Taken<V>> taken =
+              new OperationFactory.Input<>(Taken.coder(values), input.registry(), input.isBatch());
+          return new OperationFactory.Made<>(
               new Matching<>(
                   automaton, made, within, fn.fold(taken), reporter, EventCoder.of(values)),
               coderOf.apply(values, WindowResult.coder(fn.outputCoder(taken))));

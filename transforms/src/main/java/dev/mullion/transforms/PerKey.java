@@ -3,8 +3,8 @@ package dev.mullion.transforms;
 import dev.mullion.transforms.engine.BatchSender;
 import dev.mullion.transforms.engine.ElementSender;
 import dev.mullion.transforms.engine.OpenShardsFn;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Plan;
-import dev.mullion.transforms.engine.Recipe;
 import dev.mullion.transforms.engine.SendFn;
 import dev.mullion.transforms.engine.Sender;
 import dev.mullion.transforms.engine.ShardFn;
@@ -57,15 +57,15 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
 
   private record Options(int shards, boolean processingTime, String namespace, String label) {}
 
-  private final transient Recipe<K, V, O> recipe;
+  private final transient OperationFactory<K, V, O> factory;
   private final transient Options options;
 
-  PerKey(Recipe<K, V, O> recipe) {
-    this(recipe, new Options(DEFAULT_SHARDS, false, "mullion", ""));
+  PerKey(OperationFactory<K, V, O> factory) {
+    this(factory, new Options(DEFAULT_SHARDS, false, "mullion", ""));
   }
 
-  private PerKey(Recipe<K, V, O> recipe, Options options) {
-    this.recipe = recipe;
+  private PerKey(OperationFactory<K, V, O> factory, Options options) {
+    this.factory = factory;
     this.options = options;
   }
 
@@ -106,7 +106,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   }
 
   private PerKey<K, V, O> with(Options changed) {
-    return new PerKey<>(recipe, changed);
+    return new PerKey<>(factory, changed);
   }
 
   /**
@@ -148,8 +148,8 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
         unbatch("Late", batches.late()));
   }
 
-  Recipe<K, V, O> recipe() {
-    return recipe;
+  OperationFactory<K, V, O> factory() {
+    return factory;
   }
 
   Plan<K, V, O> plan(
@@ -160,8 +160,10 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
       CoderRegistry registry) {
     try {
       keyCoder.verifyDeterministic();
-      Recipe.Made<K, V, O> made =
-          recipe.make(new Recipe.Input<>(valueCoder, registry, timing.kind() == Timing.Kind.BATCH));
+      OperationFactory.Made<K, V, O> made =
+          factory.make(
+              new OperationFactory.Input<>(
+                  valueCoder, registry, timing.kind() == Timing.Kind.BATCH));
       return new Plan<>(
           made.operation(),
           keyCoder,

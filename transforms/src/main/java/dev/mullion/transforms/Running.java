@@ -1,7 +1,7 @@
 package dev.mullion.transforms;
 
 import com.google.auto.value.AutoValue;
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.keyed.Emission;
@@ -73,7 +73,7 @@ public abstract class Running {
     Emission emission = Emission.of(immediate(), lateness());
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new RunningTotals<>(ttl(), emission.on(input.isBatch()), fn.fold(input)),
                 KvCoder.of(input.valueCoder(), fn.outputCoder(input))));
   }

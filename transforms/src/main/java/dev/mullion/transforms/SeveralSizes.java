@@ -1,8 +1,8 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.window.Length;
 import dev.mullion.transforms.window.WindowSpec;
 import java.util.List;
@@ -54,9 +54,9 @@ public final class SeveralSizes {
     boolean evicts = spec.eviction() != null;
     return new PerKey<>(
         input -> {
-          Fold<V, ?, O> fold =
+          Aggregator<V, ?, O> fold =
               evicts ? Aggregate.listFold(spec.eviction(), fn.overList(), input) : fn.fold(input);
-          return new Recipe.Made<>(
+          return new OperationFactory.Made<>(
               spec.operation(sizes, fold, evicts || fn.seesOrder(), input.isBatch()),
               WindowResult.coder(ListCoder.of(fn.outputCoder(input))));
         });

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
@@ -51,7 +51,7 @@ public final class Timeout {
   public <K, V> PerKey<K, V, Silence<V>> perKey() {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new Silences<>(after, input.valueCoder()), Silence.coder(input.valueCoder())));
   }
 
@@ -63,7 +63,7 @@ public final class Timeout {
       SerializableFunction<V, Boolean> isStart, SerializableFunction<V, Boolean> isEnd) {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new UnendedStarts<>(after, isStart, isEnd, EventCoder.of(input.valueCoder())),
                 input.valueCoder()));
   }

@@ -1,6 +1,6 @@
 package dev.mullion.transforms;
 
-import dev.mullion.transforms.engine.Recipe;
+import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.keyed.Ranking;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
@@ -38,7 +38,7 @@ public final class TopRanks {
   public <K, V> PerKey<K, V, KV<V, Long>> perKey(SerializableComparator<V> order) {
     return new PerKey<>(
         input ->
-            new Recipe.Made<>(
+            new OperationFactory.Made<>(
                 new Ranking<>(n, order), KvCoder.of(input.valueCoder(), VarLongCoder.of())));
   }
 }

@@ -18,7 +18,7 @@ public final class BlockWriter<K, V> {
   }
 
   private final Plan<K, V, ?> plan;
-  private final Run<K, V> held = new Run<>();
+  private final EventBuffer<K, V> held = new EventBuffer<>();
   private final ByteSink[] blocks;
   private final ByteSink keyScratch = new ByteSink();
   private final ByteSink body = new ByteSink();
@@ -65,7 +65,7 @@ public final class BlockWriter<K, V> {
       // The shard reads the clock, so that no event is behind that shard's watermark.
       held.add(key, value, time, position, Event.UNSTAMPED);
     }
-    return held.size() == Run.CAPACITY;
+    return held.size() == EventBuffer.CAPACITY;
   }
 
   void writeHeld(Outlet outlet) {

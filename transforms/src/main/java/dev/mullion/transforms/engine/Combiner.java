@@ -1,9 +1,9 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.CellId;
-import dev.mullion.transforms.store.Fold;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -44,14 +44,15 @@ final class Combiner<K, V, A> {
   private final boolean trustsStamps;
 
   // For each event of the current run.
-  private final Object[] identities = new Object[Run.CAPACITY];
-  private final long[] sliceStarts = new long[Run.CAPACITY];
-  private final @Nullable Partial<A>[] found = Partial.array(Run.CAPACITY);
+  private final Object[] identities = new Object[EventBuffer.CAPACITY];
+  private final long[] sliceStarts = new long[EventBuffer.CAPACITY];
+  private final @Nullable SliceAccumulator<A>[] found =
+      SliceAccumulator.array(EventBuffer.CAPACITY);
 
-  private final PartialCache<A> open = new PartialCache<>(MAX_PARTIALS);
-  private final List<Partial<A>> all = new ArrayList<>();
-  private final Map<OfferId, Offer> openOffers = new HashMap<>();
-  private final List<Offer> offers = new ArrayList<>();
+  private final AccumulatorCache<A> open = new AccumulatorCache<>(MAX_PARTIALS);
+  private final List<SliceAccumulator<A>> all = new ArrayList<>();
+  private final Map<OfferId, SpeculativeBatch> openOffers = new HashMap<>();
+  private final List<SpeculativeBatch> offers = new ArrayList<>();
   private final ByteSink keyScratch = new ByteSink();
   private final ByteSink body = new ByteSink();
   private int events;
@@ -66,7 +67,7 @@ final class Combiner<K, V, A> {
   }
 
   /** Takes the run's events, and gives {@code alone} the index of each that must travel alone. */
-  void take(Run<K, V> run, IntConsumer alone) {
+  void take(EventBuffer<K, V> run, IntConsumer alone) {
     if (resting > 0) {
       resting -= run.size();
       IntStream.range(0, run.size()).forEach(alone);
@@ -80,17 +81,17 @@ final class Combiner<K, V, A> {
     }
     open.findAll(identities, sliceStarts, run.size(), found);
     assignPartials(run, alone);
-    Fold<V, A, ?> fold = slicing.fold();
+    Aggregator<V, A, ?> fold = slicing.fold();
     for (int i = 0; i < run.size(); i++) {
-      Partial<A> partial = found[i];
+      SliceAccumulator<A> partial = found[i];
       if (partial != null) {
-        fold.add(partial.piece, run.event(i), Fold.NO_MARK);
+        fold.add(partial.piece, run.event(i), Aggregator.NO_MARK);
       }
     }
   }
 
   /** Enters each event in its partial, and leaves that in {@link #found}; null if it has none. */
-  private void assignPartials(Run<K, V> run, IntConsumer alone) {
+  private void assignPartials(EventBuffer<K, V> run, IntConsumer alone) {
     for (int i = 0; i < run.size(); i++) {
       Event<V> event = run.event(i);
       boolean offers = event.watermark() == Event.UNSTAMPED;
@@ -99,7 +100,7 @@ final class Combiner<K, V, A> {
         alone.accept(i);
         continue;
       }
-      Partial<A> partial = found[i];
+      SliceAccumulator<A> partial = found[i];
       if (partial == null || !hasRoom(partial, offers)) {
         found[i] = partial = partialFor(run.key(i), identities[i], event.time(), offers);
       }
@@ -126,31 +127,32 @@ final class Combiner<K, V, A> {
     return identity == null ? NULL_KEY : identity;
   }
 
-  private Partial<A> partialFor(K key, Object identity, long time, boolean offers) {
+  private SliceAccumulator<A> partialFor(K key, Object identity, long time, boolean offers) {
     Slice slice = sliceAt(time);
-    Partial<A> partial = open.find(identity, slice.start());
+    SliceAccumulator<A> partial = open.find(identity, slice.start());
     if (partial == null || !hasRoom(partial, offers)) {
       CellId id = CellId.ofKey(key, plan.keyCoder(), keyScratch).detached();
-      Offer offer = offers ? offerFor(id, slice) : null;
-      partial = new Partial<>(identity, slice.start(), time, slicing.fold().empty(), id, offer);
+      SpeculativeBatch offer = offers ? offerFor(id, slice) : null;
+      partial =
+          new SliceAccumulator<>(identity, slice.start(), time, slicing.fold().empty(), id, offer);
       open.put(partial);
       all.add(partial);
     }
     return partial;
   }
 
-  private Offer offerFor(CellId key, Slice slice) {
+  private SpeculativeBatch offerFor(CellId key, Slice slice) {
     var id = new OfferId(key.shard(plan.shards()), slice.start());
-    Offer offer = openOffers.get(id);
+    SpeculativeBatch offer = openOffers.get(id);
     if (offer == null || offer.isFull()) {
-      offer = new Offer(id.shard(), slice.firstEnd());
+      offer = new SpeculativeBatch(id.shard(), slice.firstEnd());
       openOffers.put(id, offer);
       offers.add(offer);
     }
     return offer;
   }
 
-  private boolean hasRoom(Partial<A> partial, boolean offers) {
+  private boolean hasRoom(SliceAccumulator<A> partial, boolean offers) {
     return !slicing.fold().isFull(partial.piece)
         && (partial.offer == null ? !offers : offers && !partial.offer.isFull());
   }
@@ -160,7 +162,7 @@ final class Combiner<K, V, A> {
   }
 
   void drain(Sender sender) {
-    for (Partial<A> partial : all) {
+    for (SliceAccumulator<A> partial : all) {
       open.clearPlacesOf(partial);
       body.reset();
       Envelope.writePieceHead(partial.due, partial.id, partial.time, partial.piece.count(), body);
@@ -171,7 +173,7 @@ final class Combiner<K, V, A> {
         partial.offer.addPiece(partial.due, body);
       }
     }
-    for (Offer offer : offers) {
+    for (SpeculativeBatch offer : offers) {
       body.reset();
       offer.write(body);
       sender.send(offer.shard, offer.firstEnd, body);

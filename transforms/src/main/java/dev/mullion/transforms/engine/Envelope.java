@@ -16,7 +16,7 @@ import org.apache.beam.sdk.coders.Coder;
  * STAMPED  kind, time, watermark, key, payload
  * PIECE    kind, time, count, key, piece
  * WAKE     kind, key
- * OFFER    kind, framed PIECE records, then for each event its piece's number, time and payload
+ * SPECULATIVE    kind, framed PIECE records, then for each event its piece's number, time and payload
  * </pre>
  *
  * A payload is a position and a value. Times are distances from the due time, or in an offer from
@@ -32,7 +32,7 @@ final class Envelope {
    * Live events combined in the hope that they are on time. They travel beside their pieces, and
    * are decoded only if they are not: a late report needs the event itself.
    */
-  static final int OFFER = 4;
+  static final int SPECULATIVE = 4;
 
   int kind;
   long time;
@@ -65,7 +65,7 @@ final class Envelope {
   }
 
   static void writeOffer(ByteSink pieces, ByteSink events, ByteSink out) {
-    out.write(OFFER);
+    out.write(SPECULATIVE);
     out.writeFramed(pieces);
     out.writeAll(events);
   }

@@ -40,7 +40,7 @@ final class Shard<K, V, O> {
   private final Pages pages;
   private final Agenda agenda;
   private final Agenda alarms;
-  private final Gate<K, V, O> gate;
+  private final LatenessJudge<K, V, O> judge;
 
   /** Saved, because a runner's watermark starts again from the beginning after a restore. */
   private long watermark = Event.MIN_TIME;
@@ -68,7 +68,7 @@ final class Shard<K, V, O> {
     this.pages = new Pages(cells);
     this.agenda = new Agenda(cells, CellId.Kind.AGENDA);
     this.alarms = new Agenda(cells, CellId.Kind.ALARMS);
-    this.gate = new Gate<>(plan, this, agenda);
+    this.judge = new LatenessJudge<>(plan, this, agenda);
     this.keys = new Keys<>(cells, id -> new KeySlot<>(id, this, plan));
   }
 
@@ -95,7 +95,7 @@ final class Shard<K, V, O> {
 
   /** Takes a block from the shuffle. */
   void receive(byte[] block) {
-    output.used(gate.admit(block));
+    output.used(judge.admit(block));
     wakeUntil(watermark);
   }
 

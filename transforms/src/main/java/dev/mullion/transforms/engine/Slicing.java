@@ -1,6 +1,6 @@
 package dev.mullion.transforms.engine;
 
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import java.util.function.LongFunction;
 
 /**
@@ -8,4 +8,4 @@ import java.util.function.LongFunction;
  *
  * @param sliceAt the slice that holds a time
  */
-public record Slicing<V, A>(Fold<V, A, ?> fold, LongFunction<Slice> sliceAt) {}
+public record Slicing<V, A>(Aggregator<V, A, ?> fold, LongFunction<Slice> sliceAt) {}

@@ -5,9 +5,9 @@ import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ttl the silence after which a key starts afresh, or null for never
  */
-public record RunningTotals<K, V, A, O>(@Nullable Long ttl, Emission emission, Fold<V, A, O> fold)
+public record RunningTotals<K, V, A, O>(
+    @Nullable Long ttl, Emission emission, Aggregator<V, A, O> fold)
     implements Operation<K, V, KV<V, O>> {
 
   @Override
@@ -60,7 +61,7 @@ public record RunningTotals<K, V, A, O>(@Nullable Long ttl, Emission emission, F
         onWake();
       }
       newest = counted == 0 ? event.time() : Math.max(newest, event.time());
-      history.add(0, counted++, event, Fold.NO_MARK);
+      history.add(0, counted++, event, Aggregator.NO_MARK);
       O total = history.slide(0, 0, counted).value();
       context.emitFinal(KV.of(event.value(), total), event.time(), event.position());
     }

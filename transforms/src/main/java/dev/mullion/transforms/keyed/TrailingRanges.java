@@ -5,9 +5,9 @@ import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +20,7 @@ public record TrailingRanges<K, V, A, O>(
     List<Long> ranges,
     boolean excludesCurrent,
     Emission emission,
-    Fold<V, A, O> fold,
+    Aggregator<V, A, O> fold,
     boolean needsOrder)
     implements Operation<K, V, KV<V, List<O>>> {
 
@@ -71,7 +71,7 @@ public record TrailingRanges<K, V, A, O>(
 
     @Override
     public void onEvent(Event<V> event) {
-      history.add(event.time(), event.time(), event, Fold.NO_MARK);
+      history.add(event.time(), event.time(), event, Aggregator.NO_MARK);
       newest = Math.max(newest, event.time());
       if (nextSweep == NEVER) {
         nextSweep = event.time() + retention;

@@ -1,10 +1,10 @@
 package dev.mullion.transforms.pattern;
 
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
-import dev.mullion.transforms.store.Piece;
+import dev.mullion.transforms.store.PartialAggregate;
 import java.io.Serializable;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -42,21 +42,21 @@ public interface Definition<V> extends Serializable {
   }
 
   /** A condition on the event, and on an aggregate of the key's events up to and including it. */
-  record OfPast<V, A, P>(Fold<V, A, P> fold, SerializableBiFunction<V, P, Boolean> condition)
+  record OfPast<V, A, P>(Aggregator<V, A, P> fold, SerializableBiFunction<V, P, Boolean> condition)
       implements Definition<V> {
     @Override
     public Judge<V> newJudge() {
       return new Judge<>() {
-        private Piece<A> past = fold.empty();
+        private PartialAggregate<A> past = fold.empty();
 
         @Override
         public void see(Event<V> event) {
-          fold.add(past, event, Fold.NO_MARK);
+          fold.add(past, event, Aggregator.NO_MARK);
         }
 
         @Override
         public boolean takes(V value) {
-          Piece<A> copy = fold.empty();
+          PartialAggregate<A> copy = fold.empty();
           fold.merge(copy, past);
           return condition.apply(value, fold.extract(copy));
         }

@@ -11,9 +11,9 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.pattern.Candidates.Candidate;
 import dev.mullion.transforms.pattern.Definition.Judge;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import java.util.BitSet;
 import java.util.List;
@@ -105,7 +105,7 @@ final class MatchMachine<V, A, O, R> implements KeyMachine<V> {
     lastPosition = event.position();
     state = successor;
     Taken<V> value = new Taken<>(automaton.names().get(automaton.nameOf(state)), event.value());
-    taken.add(0, count++, event.withValue(value), Fold.NO_MARK);
+    taken.add(0, count++, event.withValue(value), Aggregator.NO_MARK);
   }
 
   private void finish() {

@@ -7,7 +7,7 @@ import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
@@ -23,7 +23,7 @@ public record Matching<K, V, A, O, R>(
     Automaton automaton,
     List<Definition<V>> definitions,
     @Nullable Long within,
-    Fold<Taken<V>, A, O> fold,
+    Aggregator<Taken<V>, A, O> fold,
     Reporter<V, O, R> reporter,
     Coder<Event<V>> eventCoder)
     implements Operation<K, V, R> {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class History<V, A, O> {
   /** In place of a place that does not exist. */
-  public static final long NONE = PieceTree.NONE;
+  public static final long NONE = AggregateTree.NONE;
 
   /** Sees where each piece lies, and its mark. */
   public interface MarkVisitor {
@@ -19,16 +19,16 @@ public final class History<V, A, O> {
 
   private static final Object[] NO_SLIDERS = {};
 
-  private final Fold<V, A, O> fold;
-  private final PieceTree<A> tree;
+  private final Aggregator<V, A, O> fold;
+  private final AggregateTree<A> tree;
   private @Nullable Object[] sliders = NO_SLIDERS;
 
   /** Whatever lies below this is forgotten, though the tree may not have freed it yet. */
   private long start = Long.MIN_VALUE;
 
-  public History(Fold<V, A, O> fold, Pages pages) {
+  public History(Aggregator<V, A, O> fold, Pages pages) {
     this.fold = fold;
-    this.tree = new PieceTree<>(fold, pages);
+    this.tree = new AggregateTree<>(fold, pages);
   }
 
   /**
@@ -37,7 +37,7 @@ public final class History<V, A, O> {
    */
   public void add(long sliceStart, long place, Event<V> event, long mark) {
     long key = keyFor(sliceStart, place);
-    Piece<A> piece = isCovered(key) ? null : tree.edit(key);
+    PartialAggregate<A> piece = isCovered(key) ? null : tree.edit(key);
     if (piece != null) {
       fold.add(piece, event, mark);
     } else {
@@ -46,7 +46,7 @@ public final class History<V, A, O> {
   }
 
   /** Adds, in the same way, a piece that the caller will not use again. */
-  public void add(long sliceStart, long place, Piece<A> piece) {
+  public void add(long sliceStart, long place, PartialAggregate<A> piece) {
     addAt(keyFor(sliceStart, place), piece);
   }
 
@@ -55,11 +55,12 @@ public final class History<V, A, O> {
       return sliceStart;
     }
     long nearest = tree.floorKey(place);
-    Piece<A> piece = nearest >= sliceStart && nearest != NONE ? tree.edit(nearest) : null;
+    PartialAggregate<A> piece =
+        nearest >= sliceStart && nearest != NONE ? tree.edit(nearest) : null;
     return piece == null || fold.isFull(piece) ? place : nearest;
   }
 
-  private void addAt(long key, Piece<A> piece) {
+  private void addAt(long key, PartialAggregate<A> piece) {
     for (int i = 0; i < sliders.length; i++) {
       Slider<A, O> slider = slider(i);
       if (slider != null && slider.covers(key)) {
@@ -81,7 +82,7 @@ public final class History<V, A, O> {
 
   /** Reads {@code [from, to)} on its own. */
   public RangeAggregate<O> read(long from, long to) {
-    Piece<A> total = fold.empty();
+    PartialAggregate<A> total = fold.empty();
     if (fold.keepsValues() == null) {
       tree.summarize(Math.max(from, start), to, total);
     } else {
@@ -117,7 +118,7 @@ public final class History<V, A, O> {
 
   /** How many events lie in {@code [from, to)}. */
   public long count(long from, long to) {
-    Piece<A> total = fold.empty();
+    PartialAggregate<A> total = fold.empty();
     tree.summarize(Math.max(from, start), to, total);
     return total.count;
   }

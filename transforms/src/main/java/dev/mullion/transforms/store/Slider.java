@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a range that moves along a {@link PieceTree}, in O(1) merges a step instead of the tree's
- * O(log n). It is a cache: it is never stored, and is rebuilt when it cannot be trusted.
+ * Reads a range that moves along a {@link AggregateTree}, in O(1) merges a step instead of the
+ * tree's O(log n). It is a cache: it is never stored, and is rebuilt when it cannot be trusted.
  *
  * <p>It is the two-stack queue with a short front. For each of the range's oldest pieces it holds
  * the merge of that piece and those after it in the front, and everything newer is one running
@@ -19,23 +19,23 @@ final class Slider<A, O> {
   private static final int SHORTEST_FRONT = 8;
   private static final int LONGEST_FRONT = 256;
 
-  private final Fold<?, A, O> fold;
-  private final PieceTree<A> tree;
+  private final Aggregator<?, A, O> fold;
+  private final AggregateTree<A> tree;
   private long from;
   private long to;
 
   private long[] frontKeys = new long[SHORTEST_FRONT];
-  private final List<Piece<A>> front = new ArrayList<>();
+  private final List<PartialAggregate<A>> front = new ArrayList<>();
   private int frontIndex;
   private long frontEnd;
-  private @Nullable Piece<A> back;
+  private @Nullable PartialAggregate<A> back;
 
   /** Where the range ended at the last refill. */
   private long refilledTo;
 
   private KeepsValues.@Nullable Tally<A, O> tally;
 
-  Slider(Fold<?, A, O> fold, PieceTree<A> tree) {
+  Slider(Aggregator<?, A, O> fold, AggregateTree<A> tree) {
     this.fold = fold;
     this.tree = tree;
   }
@@ -45,7 +45,7 @@ final class Slider<A, O> {
   }
 
   /** Takes note of a piece that was merged into the tree at a key that this covers. */
-  void added(long key, Piece<A> piece) {
+  void added(long key, PartialAggregate<A> piece) {
     if (key < frontEnd) {
       back = null;
     } else if (back != null) {
@@ -69,7 +69,7 @@ final class Slider<A, O> {
   }
 
   RangeAggregate<O> read(long newFrom, long newTo) {
-    Piece<A> newer = moveStacks(newFrom, newTo);
+    PartialAggregate<A> newer = moveStacks(newFrom, newTo);
     KeepsValues<A, O> keepsValues = fold.keepsValues();
     if (keepsValues != null) {
       if (tally == null || newFrom >= to || newTo <= from) {
@@ -80,7 +80,7 @@ final class Slider<A, O> {
     }
     from = newFrom;
     to = newTo;
-    Piece<A> summary = fold.empty();
+    PartialAggregate<A> summary = fold.empty();
     if (frontIndex < front.size()) {
       fold.merge(summary, front.get(frontIndex));
     }
@@ -90,7 +90,7 @@ final class Slider<A, O> {
   }
 
   /** Brings the front and the back to the new range, and returns the back. */
-  private Piece<A> moveStacks(long newFrom, long newTo) {
+  private PartialAggregate<A> moveStacks(long newFrom, long newTo) {
     if (back == null || newFrom < from || newTo < to) {
       back = refill(newFrom, newTo, SHORTEST_FRONT);
     } else if (newFrom > frontEnd) {
@@ -109,7 +109,7 @@ final class Slider<A, O> {
   }
 
   /** Rebuilds the front, and returns the merge of the rest of the range. */
-  private Piece<A> refill(long newFrom, long newTo, int length) {
+  private PartialAggregate<A> refill(long newFrom, long newTo, int length) {
     if (frontKeys.length < length) {
       frontKeys = new long[length];
     }
@@ -128,14 +128,14 @@ final class Slider<A, O> {
           return front.add(piece);
         });
     for (int i = front.size() - 1; i >= 0; i--) {
-      Piece<A> suffix = fold.empty();
+      PartialAggregate<A> suffix = fold.empty();
       fold.mergeSummary(suffix, front.get(i));
       if (i + 1 < front.size()) {
         fold.merge(suffix, front.get(i + 1));
       }
       front.set(i, suffix);
     }
-    Piece<A> rest = fold.empty();
+    PartialAggregate<A> rest = fold.empty();
     tree.summarize(frontEnd, newTo, rest);
     return rest;
   }
@@ -145,12 +145,12 @@ final class Slider<A, O> {
     if (moved == null) {
       return;
     }
-    PieceTree.Visitor<A> add =
+    AggregateTree.Visitor<A> add =
         (key, piece) -> {
           moved.add(piece.accumulator);
           return true;
         };
-    PieceTree.Visitor<A> remove =
+    AggregateTree.Visitor<A> remove =
         (key, piece) -> {
           moved.remove(piece.accumulator);
           return true;

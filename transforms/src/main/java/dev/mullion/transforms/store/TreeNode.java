@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of a {@link PieceTree}. A leaf's slots hold pieces. A branch's slots hold children, each
- * with its lowest key and its summary, which is null until someone needs it.
+ * A node of a {@link AggregateTree}. A leaf's slots hold pieces. A branch's slots hold children,
+ * each with its lowest key and its summary, which is null until someone needs it.
  */
 final class TreeNode<A> extends Page {
   static final int CAPACITY = 32;
@@ -21,7 +21,7 @@ final class TreeNode<A> extends Page {
   private static final long[] NO_LONGS = {};
   private static final Object[] NO_OBJECTS = {};
 
-  private final Fold<?, A, ?> fold;
+  private final Aggregator<?, A, ?> fold;
   int height;
   int size;
   long[] keys = NO_LONGS;
@@ -31,7 +31,7 @@ final class TreeNode<A> extends Page {
   private boolean unloaded;
 
   /** An empty leaf, which grows as it fills: most keys have only a few pieces. */
-  TreeNode(long id, Fold<?, A, ?> fold) {
+  TreeNode(long id, Aggregator<?, A, ?> fold) {
     super(id);
     this.fold = fold;
   }
@@ -58,16 +58,16 @@ final class TreeNode<A> extends Page {
     return slot < 0 || (isLeaf() && keys[slot] < key) ? slot + 1 : slot;
   }
 
-  Piece<A> piece(int slot) {
+  PartialAggregate<A> piece(int slot) {
     return requireNonNull(summary(slot));
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
-  @Nullable Piece<A> summary(int slot) {
-    return (Piece<A>) pieces[slot];
+  @Nullable PartialAggregate<A> summary(int slot) {
+    return (PartialAggregate<A>) pieces[slot];
   }
 
-  void setSummary(int slot, @Nullable Piece<A> summary) {
+  void setSummary(int slot, @Nullable PartialAggregate<A> summary) {
     pieces[slot] = summary;
   }
 
@@ -93,7 +93,7 @@ final class TreeNode<A> extends Page {
     pieces = NO_OBJECTS;
   }
 
-  void insertPiece(int slot, long key, Piece<A> piece) {
+  void insertPiece(int slot, long key, PartialAggregate<A> piece) {
     if (size == keys.length) {
       int room = Math.min(Math.max(1, size * 4), ROOM);
       keys = Arrays.copyOf(keys, room);
@@ -147,7 +147,7 @@ final class TreeNode<A> extends Page {
     out.writeLong(size);
     for (int i = 0; i < size; i++) {
       out.writeLong(i == 0 ? keys[i] : keys[i] - keys[i - 1]);
-      Piece<A> piece = summary(i);
+      PartialAggregate<A> piece = summary(i);
       if (!isLeaf()) {
         out.writeLong(childIds[i]);
         out.writeBoolean(piece != null);

@@ -7,11 +7,11 @@ import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
-import dev.mullion.transforms.store.Piece;
+import dev.mullion.transforms.store.PartialAggregate;
 import dev.mullion.transforms.store.RangeAggregate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
   private long alarm = NEVER;
 
   /** For discarding panes, the events since the pending window's last early pane. */
-  private @Nullable Piece<A> sinceShown;
+  private @Nullable PartialAggregate<A> sinceShown;
 
   CountWindowMachine(CountWindows<?, V, A, O> windows, KeyContext<?, WindowResult<O>> context) {
     this.windows = windows;
@@ -58,7 +58,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
     lastTime = event.time();
     pendingSince = Math.min(pendingSince, lastTime);
     if (sinceShown != null) {
-      windows.fold().add(sinceShown, event, Fold.NO_MARK);
+      windows.fold().add(sinceShown, event, Aggregator.NO_MARK);
     }
     if (counted % windows.every() == 0) {
       finishWindow(windows.every() == windows.size());

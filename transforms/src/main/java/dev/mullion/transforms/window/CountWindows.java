@@ -4,7 +4,7 @@ import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.engine.KeyContext;
 import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long an event may wait to be reported, if there is a limit
  */
 record CountWindows<K, V, A, O>(
-    String shape, long size, long every, @Nullable Long timeout, Panes panes, Fold<V, A, O> fold)
+    String shape,
+    long size,
+    long every,
+    @Nullable Long timeout,
+    Panes panes,
+    Aggregator<V, A, O> fold)
     implements Operation<K, V, WindowResult<O>> {
 
   /** Refuses a size and step that make no windows. */

@@ -1,7 +1,7 @@
 package dev.mullion.transforms.window;
 
 import dev.mullion.transforms.WindowResult;
-import dev.mullion.transforms.store.Piece;
+import dev.mullion.transforms.store.PartialAggregate;
 import org.jspecify.annotations.Nullable;
 
 /** The bounds of a session that is not yet final, and what has been said of it. */
@@ -13,7 +13,7 @@ final class Session<A, O> {
   @Nullable WindowResult<O> shown;
 
   /** For discarding panes, the events since {@link #shown}. */
-  @Nullable Piece<A> sinceShown;
+  @Nullable PartialAggregate<A> sinceShown;
 
   long unreportedCount;
 

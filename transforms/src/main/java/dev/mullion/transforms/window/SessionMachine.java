@@ -8,9 +8,9 @@ import dev.mullion.transforms.engine.KeyContext;
 import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import dev.mullion.transforms.store.RangeAggregate;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
     if (windows.canRecut()) {
       history.add(time, time, event, reach);
     } else {
-      history.add(session.start, time, event, Fold.NO_MARK);
+      history.add(session.start, time, event, Aggregator.NO_MARK);
     }
     extend(session, windows.endOf(session.start, reach));
     if (!panes().revises()) {
@@ -65,7 +65,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
       if (session.sinceShown == null) {
         session.sinceShown = windows.fold().empty();
       }
-      windows.fold().add(session.sinceShown, event, Fold.NO_MARK);
+      windows.fold().add(session.sinceShown, event, Aggregator.NO_MARK);
     }
     int changedUntil = windows.canRecut() ? recut(index) : absorbFollowing(index);
     firedThrough = context.watermark();
@@ -154,7 +154,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
     }
     WindowResult<O> emitted = whole;
     if (session.shown != null && panes().discarding()) {
-      Fold<V, A, O> fold = windows.fold();
+      Aggregator<V, A, O> fold = windows.fold();
       emitted =
           whole.withValue(
               fold.extract(session.sinceShown == null ? fold.empty() : session.sinceShown));

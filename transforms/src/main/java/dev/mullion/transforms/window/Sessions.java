@@ -4,7 +4,7 @@ import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.engine.KeyContext;
 import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import java.io.Serializable;
 import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public record Sessions<K, V, A, O>(
     Gap<V> gap,
     @Nullable Long maxLength,
     Panes panes,
-    Fold<V, A, O> fold,
+    Aggregator<V, A, O> fold,
     Coder<WindowResult<O>> resultCoder,
     boolean needsOrder)
     implements Operation<K, V, WindowResult<O>> {

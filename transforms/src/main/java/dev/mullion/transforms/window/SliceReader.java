@@ -1,7 +1,7 @@
 package dev.mullion.transforms.window;
 
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.History;
 import dev.mullion.transforms.store.RangeAggregate;
 import java.io.Serializable;
@@ -24,7 +24,7 @@ interface SliceReader<O, R> extends Serializable {
       History<?, ?, O> events, int series, boolean repeats, long start, long end);
 
   /** The value that the window ending at {@code end} would have with only {@code event} in it. */
-  <V, A> R ofOne(Fold<V, A, O> fold, Event<V> event, long end);
+  <V, A> R ofOne(Aggregator<V, A, O> fold, Event<V> event, long end);
 
   /** The aggregate of the whole window. */
   record OneSize<O>() implements SliceReader<O, O> {
@@ -35,8 +35,8 @@ interface SliceReader<O, R> extends Serializable {
     }
 
     @Override
-    public <V, A> O ofOne(Fold<V, A, O> fold, Event<V> event, long end) {
-      return fold.extract(fold.of(event, Fold.NO_MARK));
+    public <V, A> O ofOne(Aggregator<V, A, O> fold, Event<V> event, long end) {
+      return fold.extract(fold.of(event, Aggregator.NO_MARK));
     }
   }
 
@@ -54,15 +54,15 @@ interface SliceReader<O, R> extends Serializable {
         count = from == start ? part.count() : count;
       }
       return new RangeAggregate<>(
-          values, count < 0 ? events.count(start, end) : count, Fold.NO_MARK);
+          values, count < 0 ? events.count(start, end) : count, Aggregator.NO_MARK);
     }
 
     @Override
-    public <V, A> List<O> ofOne(Fold<V, A, O> fold, Event<V> event, long end) {
+    public <V, A> List<O> ofOne(Aggregator<V, A, O> fold, Event<V> event, long end) {
       List<O> values = new ArrayList<>(grids.size());
       for (Grid grid : grids) {
         boolean holds = event.time() >= grid.startOf(end);
-        values.add(fold.extract(holds ? fold.of(event, Fold.NO_MARK) : fold.empty()));
+        values.add(fold.extract(holds ? fold.of(event, Aggregator.NO_MARK) : fold.empty()));
       }
       return values;
     }

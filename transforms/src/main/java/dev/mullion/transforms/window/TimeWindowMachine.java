@@ -7,9 +7,9 @@ import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Slice;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
-import dev.mullion.transforms.store.Fold;
 import dev.mullion.transforms.store.History;
 import dev.mullion.transforms.store.RangeAggregate;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
     long watermark = context.watermark();
     boolean corrects = slice.firstEnd() <= watermark && panes().lateness() > 0;
     List<Long> newlyFilled = corrects ? silentWindowsAfter(slice) : List.of();
-    history.add(slice.start(), event.time(), event, Fold.NO_MARK);
+    history.add(slice.start(), event.time(), event, Aggregator.NO_MARK);
     schedule(slice);
     if (corrects) {
       long last = Math.min(watermark, slice.lastEnd());
@@ -69,7 +69,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
       nextEnd = Math.min(nextEnd, nextWindow(watermark));
     }
     if (unreported != null && slice.lastEnd() > watermark) {
-      unreported.add(slice.start(), event.time(), event, Fold.NO_MARK);
+      unreported.add(slice.start(), event.time(), event, Aggregator.NO_MARK);
       alarm = panes().alarmAfterChange(alarm, context);
       if (panes().isEarlyDue(++unreportedCount)) {
         onAlarm();

@@ -7,7 +7,7 @@ import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Slice;
 import dev.mullion.transforms.engine.Slicing;
 import dev.mullion.transforms.engine.Times;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ record TimeWindows<K, V, A, O, R>(
     Grid grid,
     long fill,
     Panes panes,
-    Fold<V, A, O> fold,
+    Aggregator<V, A, O> fold,
     SliceReader<O, R> reader,
     boolean needsOrder)
     implements Operation<K, V, WindowResult<R>> {

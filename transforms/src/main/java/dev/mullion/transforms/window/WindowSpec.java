@@ -8,7 +8,7 @@ import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.engine.KeyMachine;
 import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Times;
-import dev.mullion.transforms.store.Fold;
+import dev.mullion.transforms.store.Aggregator;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -150,7 +150,7 @@ public abstract class WindowSpec {
 
   /** The operation for these settings; {@code gapOf} is asked only by session windows. */
   public <K, V, A, O> Operation<K, V, WindowResult<O>> operation(
-      Fold<V, A, O> fold,
+      Aggregator<V, A, O> fold,
       Coder<WindowResult<O>> resultCoder,
       Sessions.Gap<V> gapOf,
       boolean needsOrder,
@@ -176,7 +176,7 @@ public abstract class WindowSpec {
 
   /** The operation that reads the last part of each window for each of {@code sizes}. */
   public <K, V, A, O> Operation<K, V, WindowResult<List<O>>> operation(
-      List<Length> sizes, Fold<V, A, O> fold, boolean needsOrder, boolean isBatch) {
+      List<Length> sizes, Aggregator<V, A, O> fold, boolean needsOrder, boolean isBatch) {
     return new TimeWindows<>(
         describe() + ", sizes " + sizes,
         grid(),

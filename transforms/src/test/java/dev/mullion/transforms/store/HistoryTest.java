@@ -19,7 +19,8 @@ public class HistoryTest {
   private final MemoryCells cells = new MemoryCells();
   private final Pages pages = new Pages(cells);
   private final CountingSum sum = new CountingSum();
-  private final Fold<Long, Long, Long> fold = new Fold<>(sum, Event::value, VarLongCoder.of());
+  private final Aggregator<Long, Long, Long> fold =
+      new Aggregator<>(sum, Event::value, VarLongCoder.of());
   private History<Long, Long, Long> history = new History<>(fold, pages);
 
   @Test
@@ -77,8 +78,8 @@ public class HistoryTest {
 
   @Test
   public void anAccumulatorMayBeNull() {
-    Fold<Long, Long, Long> nullWhenEmpty =
-        new Fold<>(
+    Aggregator<Long, Long, Long> nullWhenEmpty =
+        new Aggregator<>(
             new CountingSum() {
               @Override
               public Long createAccumulator() {
@@ -170,7 +171,7 @@ public class HistoryTest {
   }
 
   private void add(long place, long value) {
-    history.add(place, place, Event.live(value, place, Position.NONE), Fold.NO_MARK);
+    history.add(place, place, Event.live(value, place, Position.NONE), Aggregator.NO_MARK);
   }
 
   private void reload() {

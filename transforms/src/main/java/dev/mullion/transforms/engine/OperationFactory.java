@@ -5,7 +5,7 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
 
 /** Makes an {@link Operation} once the input that it will run on is known. */
-public interface Recipe<K, V, O> {
+public interface OperationFactory<K, V, O> {
   /**
    * What is known of the input.
    *

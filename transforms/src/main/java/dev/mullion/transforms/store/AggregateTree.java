@@ -3,25 +3,25 @@ package dev.mullion.transforms.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A B+ tree of {@link Piece}s by a long key, whose branches hold the summaries of their children.
- * An insertion anywhere touches O(log n) pages, and so does the summary of any range, in O(log n)
- * merges. Removal is only from the low end, so nothing is ever rebalanced. A tree of few pieces is
- * one leaf in its key's own cell.
+ * A B+ tree of {@link PartialAggregate}s by a long key, whose branches hold the summaries of their
+ * children. An insertion anywhere touches O(log n) pages, and so does the summary of any range, in
+ * O(log n) merges. Removal is only from the low end, so nothing is ever rebalanced. A tree of few
+ * pieces is one leaf in its key's own cell.
  */
-final class PieceTree<A> {
+final class AggregateTree<A> {
   /** In place of a key that does not exist. */
   static final long NONE = Long.MIN_VALUE;
 
   /** Sees pieces in key order, for as long as it returns true. */
   interface Visitor<A> {
-    boolean visit(long key, Piece<A> piece);
+    boolean visit(long key, PartialAggregate<A> piece);
   }
 
-  private final Fold<?, A, ?> fold;
+  private final Aggregator<?, A, ?> fold;
   private final Pages pages;
   private TreeNode<A> root;
 
-  PieceTree(Fold<?, A, ?> fold, Pages pages) {
+  AggregateTree(Aggregator<?, A, ?> fold, Pages pages) {
     this.fold = fold;
     this.pages = pages;
     this.root = new TreeNode<>(TreeNode.ROOT, fold);
@@ -36,7 +36,7 @@ final class PieceTree<A> {
    * Returns the piece at {@code key} for the caller to change, unless there is none or a summary
    * already counts it.
    */
-  @Nullable Piece<A> edit(long key) {
+  @Nullable PartialAggregate<A> edit(long key) {
     TreeNode<A> node = root;
     int slot = node.floor(key);
     while (slot >= 0 && !node.isLeaf() && node.summary(slot) == null) {
@@ -51,7 +51,7 @@ final class PieceTree<A> {
   }
 
   /** Merges {@code piece} into the one at {@code key}, or puts it there. */
-  void add(long key, Piece<A> piece) {
+  void add(long key, PartialAggregate<A> piece) {
     TreeNode<A> node = root;
     int slot = node.floor(key);
     while (!node.isLeaf()) {
@@ -59,7 +59,7 @@ final class PieceTree<A> {
         node.keys[++slot] = key;
         markChanged(node);
       }
-      Piece<A> summary = node.summary(slot);
+      PartialAggregate<A> summary = node.summary(slot);
       if (summary != null) {
         fold.mergeSummary(summary, piece);
         markChanged(node);
@@ -155,7 +155,7 @@ final class PieceTree<A> {
   }
 
   /** Merges the summary of {@code [from, to)} into {@code target}. */
-  void summarize(long from, long to, Piece<A> target) {
+  void summarize(long from, long to, PartialAggregate<A> target) {
     // Most ranges are a step at the newest end, which a loop reaches sooner than recursion does.
     TreeNode<A> node = root;
     while (!node.isLeaf() && from > node.keys[node.size - 1]) {
@@ -164,7 +164,8 @@ final class PieceTree<A> {
     summarize(node, Long.MAX_VALUE, from, to, target);
   }
 
-  private void summarize(TreeNode<A> node, long nodeEnd, long from, long to, Piece<A> target) {
+  private void summarize(
+      TreeNode<A> node, long nodeEnd, long from, long to, PartialAggregate<A> target) {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
       if (node.isLeaf()) {
         fold.mergeSummary(target, node.piece(i));
@@ -179,8 +180,8 @@ final class PieceTree<A> {
     }
   }
 
-  private Piece<A> summaryOf(TreeNode<A> node, int slot, long childEnd) {
-    Piece<A> summary = node.summary(slot);
+  private PartialAggregate<A> summaryOf(TreeNode<A> node, int slot, long childEnd) {
+    PartialAggregate<A> summary = node.summary(slot);
     if (summary == null) {
       summary = fold.empty();
       summarize(node.child(slot, pages), childEnd, Long.MIN_VALUE, Long.MAX_VALUE, summary);

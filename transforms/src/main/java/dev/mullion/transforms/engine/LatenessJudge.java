@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Judges each record that reaches a shard: it is queued, handed to its machine, or reported late.
  */
-final class Gate<K, V, O> {
+final class LatenessJudge<K, V, O> {
   /** About what a key costs in state, with its cell, its id and its wake-up. */
   private static final int BYTES_PER_KEY = 200;
 
@@ -34,7 +34,7 @@ final class Gate<K, V, O> {
   private long watermark;
   private boolean putsOff;
 
-  Gate(Plan<K, V, O> plan, Shard<K, V, O> shard, Agenda agenda) {
+  LatenessJudge(Plan<K, V, O> plan, Shard<K, V, O> shard, Agenda agenda) {
     this.plan = plan;
     this.operation = plan.operation();
     this.shard = shard;
@@ -56,7 +56,7 @@ final class Gate<K, V, O> {
       if (restamps) {
         agenda.add(record, watermark);
         used++;
-      } else if (envelope.kind == Envelope.OFFER) {
+      } else if (envelope.kind == Envelope.SPECULATIVE) {
         used += admitOffer(record);
       } else if (envelope.kind == Envelope.PIECE) {
         used += admitPiece(record);

@@ -8,8 +8,8 @@ import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A user's {@link CombineFn} applied to {@link Piece}s. */
-public final class Fold<V, A, O> implements Serializable {
+/** A user's {@link CombineFn} applied to {@link PartialAggregate}s. */
+public final class Aggregator<V, A, O> implements Serializable {
   /** In place of a mark, for a caller that needs none. */
   public static final long NO_MARK = Long.MIN_VALUE;
 
@@ -28,7 +28,7 @@ public final class Fold<V, A, O> implements Serializable {
 
   /** A fold whose function takes {@code inputOf} each event. */
   @SuppressWarnings("unchecked") // KeepsValues is declared over the function's own types.
-  public <I> Fold(
+  public <I> Aggregator(
       CombineFn<I, A, O> fn, SerializableFunction<Event<V>, I> inputOf, Coder<A> coder) {
     this.fn = fn;
     this.adder = (accumulator, event) -> fn.addInput(accumulator, inputOf.apply(event));
@@ -36,48 +36,48 @@ public final class Fold<V, A, O> implements Serializable {
     this.keepsValues = fn instanceof KeepsValues<?, ?> ? (KeepsValues<A, O>) fn : null;
   }
 
-  public Piece<A> empty() {
-    return new Piece<>(fn.createAccumulator());
+  public PartialAggregate<A> empty() {
+    return new PartialAggregate<>(fn.createAccumulator());
   }
 
-  public Piece<A> of(Event<V> event, long mark) {
-    Piece<A> piece = empty();
+  public PartialAggregate<A> of(Event<V> event, long mark) {
+    PartialAggregate<A> piece = empty();
     add(piece, event, mark);
     return piece;
   }
 
-  public void add(Piece<A> piece, Event<V> event, long mark) {
+  public void add(PartialAggregate<A> piece, Event<V> event, long mark) {
     piece.accumulator = adder.add(piece.accumulator, event);
     piece.count++;
     piece.mark = Math.max(piece.mark, mark);
   }
 
   /** Merges {@code piece} into {@code target}. Beam lets a merge change only its first argument. */
-  public void merge(Piece<A> target, Piece<A> piece) {
+  public void merge(PartialAggregate<A> target, PartialAggregate<A> piece) {
     merge(target, piece, piece.accumulator);
   }
 
   /** Merges all of {@code piece} but the values it keeps. */
-  void mergeSummary(Piece<A> target, Piece<A> piece) {
+  void mergeSummary(PartialAggregate<A> target, PartialAggregate<A> piece) {
     merge(
         target,
         piece,
         keepsValues == null ? piece.accumulator : keepsValues.summarize(piece.accumulator));
   }
 
-  private void merge(Piece<A> target, Piece<A> piece, A accumulator) {
+  private void merge(PartialAggregate<A> target, PartialAggregate<A> piece, A accumulator) {
     target.accumulator = fn.mergeAccumulators(new Pair<>(target.accumulator, accumulator));
     target.count += piece.count;
     target.mark = Math.max(target.mark, piece.mark);
   }
 
   /** The output for {@code piece}, which is of no use afterwards: the output may be part of it. */
-  public O extract(Piece<A> piece) {
+  public O extract(PartialAggregate<A> piece) {
     return fn.extractOutput(piece.accumulator);
   }
 
   /** Whether more events would make the piece too large to rewrite cheaply. */
-  public boolean isFull(Piece<A> piece) {
+  public boolean isFull(PartialAggregate<A> piece) {
     return keepsValues != null && piece.count >= KEPT_PER_PIECE;
   }
 
@@ -85,7 +85,7 @@ public final class Fold<V, A, O> implements Serializable {
     return keepsValues;
   }
 
-  public void write(Piece<A> piece, ByteSink out) {
+  public void write(PartialAggregate<A> piece, ByteSink out) {
     boolean marked = piece.mark != NO_MARK;
     out.writeLong(marked ? ~piece.count : piece.count);
     if (marked) {
@@ -94,10 +94,10 @@ public final class Fold<V, A, O> implements Serializable {
     out.write(coder, piece.accumulator);
   }
 
-  public Piece<A> read(ByteSource in) {
+  public PartialAggregate<A> read(ByteSource in) {
     long count = in.readLong();
     long mark = count < 0 ? in.readLong() : NO_MARK;
-    Piece<A> piece = new Piece<>(in.read(coder));
+    PartialAggregate<A> piece = new PartialAggregate<>(in.read(coder));
     piece.count = count < 0 ? ~count : count;
     piece.mark = mark;
     return piece;

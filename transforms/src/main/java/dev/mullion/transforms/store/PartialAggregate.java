@@ -1,12 +1,12 @@
 package dev.mullion.transforms.store;
 
 /** The aggregate of some events. */
-public final class Piece<A> {
+public final class PartialAggregate<A> {
   long count;
-  long mark = Fold.NO_MARK;
+  long mark = Aggregator.NO_MARK;
   A accumulator;
 
-  Piece(A accumulator) {
+  PartialAggregate(A accumulator) {
     this.accumulator = accumulator;
   }
 

@@ -3,20 +3,22 @@ package dev.mullion.transforms.engine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the {@link Partial} of a key and slice. Each hash has two places, the more recently used
- * first. A cache is enough: a partial that loses its place is still sent, and only stops growing.
+ * Finds the {@link SliceAccumulator} of a key and slice. Each hash has two places, the more
+ * recently used first. A cache is enough: a partial that loses its place is still sent, and only
+ * stops growing.
  */
-final class PartialCache<A> {
-  private final @Nullable Partial<A>[] table;
-  private final int[] places = new int[Run.CAPACITY];
+final class AccumulatorCache<A> {
+  private final @Nullable SliceAccumulator<A>[] table;
+  private final int[] places = new int[EventBuffer.CAPACITY];
 
   /** Creates a cache that seldom loses one of {@code partials}, a power of two. */
-  PartialCache(int partials) {
-    table = Partial.array(4 * partials);
+  AccumulatorCache(int partials) {
+    table = SliceAccumulator.array(4 * partials);
   }
 
   /** Looks for several partials, but only in their first places. */
-  void findAll(Object[] identities, long[] sliceStarts, int size, @Nullable Partial<A>[] found) {
+  void findAll(
+      Object[] identities, long[] sliceStarts, int size, @Nullable SliceAccumulator<A>[] found) {
     for (int i = 0; i < size; i++) {
       places[i] = placeOf(identities[i], sliceStarts[i]);
     }
@@ -31,22 +33,22 @@ final class PartialCache<A> {
   }
 
   /** Looks in both places. Afterwards the first holds what was found, or is free for a put. */
-  @Nullable Partial<A> find(Object identity, long sliceStart) {
+  @Nullable SliceAccumulator<A> find(Object identity, long sliceStart) {
     int place = placeOf(identity, sliceStart);
     if (!isFor(table[place], identity, sliceStart)) {
-      Partial<A> second = table[place + 1];
+      SliceAccumulator<A> second = table[place + 1];
       table[place + 1] = table[place];
       table[place] = isFor(second, identity, sliceStart) ? second : null;
     }
     return table[place];
   }
 
-  void put(Partial<A> partial) {
+  void put(SliceAccumulator<A> partial) {
     table[placeOf(partial.identity, partial.sliceStart)] = partial;
   }
 
   /** Empties the partial's two places. */
-  void clearPlacesOf(Partial<A> partial) {
+  void clearPlacesOf(SliceAccumulator<A> partial) {
     int place = placeOf(partial.identity, partial.sliceStart);
     table[place] = table[place + 1] = null;
   }
@@ -56,7 +58,8 @@ final class PartialCache<A> {
     return (int) (mixed >>> 40) & (table.length - 2);
   }
 
-  private static boolean isFor(@Nullable Partial<?> partial, Object identity, long sliceStart) {
+  private static boolean isFor(
+      @Nullable SliceAccumulator<?> partial, Object identity, long sliceStart) {
     return partial != null && partial.sliceStart == sliceStart && identity.equals(partial.identity);
   }
 }

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * <p>It holds columns, so that the JIT can do without an {@link Event} that nobody keeps.
  */
 @SuppressWarnings("unchecked") // Java has no generic arrays.
-final class Run<K, V> {
+final class EventBuffer<K, V> {
   static final int CAPACITY = 256;
 
   private final Object[] keys = new Object[CAPACITY];

@@ -1,32 +1,32 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.store.CellId;
-import dev.mullion.transforms.store.Piece;
+import dev.mullion.transforms.store.PartialAggregate;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one key in one slice, as far as a {@link Combiner} has seen them. */
-final class Partial<A> {
+final class SliceAccumulator<A> {
   /** Stands for the key, and is equal for keys that encode alike. */
   final Object identity;
 
   final long sliceStart;
   final long time;
-  final Piece<A> piece;
+  final PartialAggregate<A> piece;
   final CellId id;
 
   /** Where the events themselves go, if they may yet turn out late. */
-  final @Nullable Offer offer;
+  final @Nullable SpeculativeBatch offer;
 
   final int numberInOffer;
   long due = Long.MIN_VALUE;
 
-  Partial(
+  SliceAccumulator(
       Object identity,
       long sliceStart,
       long time,
-      Piece<A> piece,
+      PartialAggregate<A> piece,
       CellId id,
-      @Nullable Offer offer) {
+      @Nullable SpeculativeBatch offer) {
     this.identity = identity;
     this.sliceStart = sliceStart;
     this.time = time;
@@ -37,7 +37,7 @@ final class Partial<A> {
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
-  static <A> @Nullable Partial<A>[] array(int length) {
-    return (Partial<A>[]) new Partial<?>[length];
+  static <A> @Nullable SliceAccumulator<A>[] array(int length) {
+    return (SliceAccumulator<A>[]) new SliceAccumulator<?>[length];
   }
 }

@@ -6,10 +6,11 @@ import dev.mullion.transforms.store.Records;
 import org.apache.beam.sdk.coders.Coder;
 
 /**
- * An {@link Envelope#OFFER} in the making: the live events of one shard in one slice, which are on
- * time or not together. All its keys write to one buffer, which therefore stays in the CPU's cache.
+ * An {@link Envelope#SPECULATIVE} in the making: the live events of one shard in one slice, which
+ * are on time or not together. All its keys write to one buffer, which therefore stays in the CPU's
+ * cache.
  */
-final class Offer {
+final class SpeculativeBatch {
   private static final int MAX_BYTES = 128 << 10;
 
   final int shard;
@@ -19,7 +20,7 @@ final class Offer {
   private int pieceCount;
   private long lastTime;
 
-  Offer(int shard, long firstEnd) {
+  SpeculativeBatch(int shard, long firstEnd) {
     this.shard = shard;
     this.firstEnd = firstEnd;
   }
