@@ -107,6 +107,7 @@ final class Submission extends StreamExecutionEnvironment {
     }
     StreamGraph graph = getStreamGraph();
     NativeSending.applyTo(graph, options);
+    CheckpointOperators.applyTo(graph);
     graph.setJobName(jobName);
     client = context == null ? executeAsync(graph) : context.executeAsync(graph);
     return client;
