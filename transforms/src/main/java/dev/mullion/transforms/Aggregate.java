@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.TimestampedValue;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
@@ -53,11 +54,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Instances are immutable, and the {@code with} calls may come in any order. Settings that
  * cannot work together throw {@link IllegalArgumentException} from {@code perKey}.
  */
-public final class Aggregate {
+public final class Aggregate extends Stateful<Aggregate> {
   private final WindowSpec spec;
+  private final StepOptions options;
 
-  private Aggregate(WindowSpec.Builder spec) {
+  private Aggregate(WindowSpec.Builder spec, StepOptions options) {
     this.spec = spec.build();
+    this.options = options;
   }
 
   /**
@@ -105,12 +108,13 @@ public final class Aggregate {
    * [0, 19) and [19, 29).
    */
   public static Aggregate sessions(Duration gap) {
-    return new Aggregate(WindowSpec.of(Shape.SESSION).gap(Times.positive("gap", gap)));
+    return new Aggregate(
+        WindowSpec.of(Shape.SESSION).gap(Times.positive("gap", gap)), StepOptions.DEFAULTS);
   }
 
   /** Sessions whose gap varies by event; finish with a {@code perKey} that takes a gap function. */
   public static Aggregate sessions() {
-    return new Aggregate(WindowSpec.of(Shape.SESSION));
+    return new Aggregate(WindowSpec.of(Shape.SESSION), StepOptions.DEFAULTS);
   }
 
   /**
@@ -119,51 +123,52 @@ public final class Aggregate {
    * stands; one is complete if its {@link WindowResult#count} is the size.
    */
   public static Aggregate count(long size) {
-    return new Aggregate(WindowSpec.of(Shape.COUNT).eventCount(atLeastOne("size", size)));
+    return new Aggregate(
+        WindowSpec.of(Shape.COUNT).eventCount(atLeastOne("size", size)), StepOptions.DEFAULTS);
   }
 
   /** One window, which is final at the end of input. */
   public static Aggregate global() {
-    return new Aggregate(WindowSpec.of(Shape.GLOBAL));
+    return new Aggregate(WindowSpec.of(Shape.GLOBAL), StepOptions.DEFAULTS);
   }
 
   private static Aggregate sized(Shape shape, Length size) {
-    return new Aggregate(WindowSpec.of(shape).size(size));
+    return new Aggregate(WindowSpec.of(shape).size(size), StepOptions.DEFAULTS);
   }
 
   /** The step of sliding or cumulating windows: local days if whole days, else elapsed time. */
   public Aggregate every(Duration step) {
-    return new Aggregate(spec.toBuilder().every(Length.of("every", step)));
+    return new Aggregate(spec.toBuilder().every(Length.of("every", step)), options);
   }
 
   /** The step of sliding or cumulating windows, in calendar months. */
   public Aggregate every(Months step) {
-    return new Aggregate(spec.toBuilder().every(Length.of("every", step)));
+    return new Aggregate(spec.toBuilder().every(Length.of("every", step)), options);
   }
 
   /** The step of count windows; their size by default. */
   public Aggregate every(long events) {
-    return new Aggregate(spec.toBuilder().everyEvents(atLeastOne("every", events)));
+    return new Aggregate(spec.toBuilder().everyEvents(atLeastOne("every", events)), options);
   }
 
   /** Shifts every edge later by {@code offset}, or earlier if it is negative. */
   public Aggregate withOffset(Duration offset) {
-    return new Aggregate(spec.toBuilder().offset(Times.signed("offset", offset)));
+    return new Aggregate(spec.toBuilder().offset(Times.signed("offset", offset)), options);
   }
 
   /** Lays windows on the clock of {@code zone}, where a day is 23 to 25 hours; UTC by default. */
   public Aggregate inZone(ZoneId zone) {
-    return new Aggregate(spec.toBuilder().zone(zone));
+    return new Aggregate(spec.toBuilder().zone(zone), options);
   }
 
   /** Also emits a key's empty windows that end at most this long after its last non-empty one. */
   public Aggregate withFill(Duration fill) {
-    return new Aggregate(spec.toBuilder().fill(Times.notNegative("fill", fill)));
+    return new Aggregate(spec.toBuilder().fill(Times.notNegative("fill", fill)), options);
   }
 
   /** Ends a session this long after its start at the latest. */
   public Aggregate withMaxLength(Duration max) {
-    return new Aggregate(spec.toBuilder().maxLength(Times.positive("max", max)));
+    return new Aggregate(spec.toBuilder().maxLength(Times.positive("max", max)), options);
   }
 
   /**
@@ -171,55 +176,54 @@ public final class Aggregate {
    * starts counting afresh. Without it a silent key keeps its state until the input ends.
    */
   public Aggregate withTimeout(Duration timeout) {
-    return new Aggregate(spec.toBuilder().timeout(Times.positive("timeout", timeout)));
+    return new Aggregate(spec.toBuilder().timeout(Times.positive("timeout", timeout)), options);
   }
 
   /** Keeps a window this long after it fired, and emits a correction for each event it takes. */
   public Aggregate withAllowedLateness(Duration lateness) {
     return new Aggregate(
-        spec.toBuilder().lateness(Times.notNegative("allowed lateness", lateness)));
+        spec.toBuilder().lateness(Times.notNegative("allowed lateness", lateness)), options);
   }
 
   /**
    * Emits a key's open windows that changed, this long by the wall clock after the first change.
    */
   public Aggregate withEarlyPanesEvery(Duration interval) {
-    return new Aggregate(spec.toBuilder().earlyMillis(Times.positive("early", interval)));
+    return new Aggregate(spec.toBuilder().earlyMillis(Times.positive("early", interval)), options);
   }
 
   /** Emits a key's open windows that changed once they hold this many unreported events. */
   public Aggregate withEarlyPanesEvery(long events) {
-    return new Aggregate(spec.toBuilder().earlyEvents(atLeastOne("early events", events)));
+    return new Aggregate(spec.toBuilder().earlyEvents(atLeastOne("early events", events)), options);
   }
 
   /** Puts in each pane only the events that no earlier pane had. Final results stay whole. */
   public Aggregate discardingPanes() {
-    return new Aggregate(spec.toBuilder().discarding(true));
+    return new Aggregate(spec.toBuilder().discarding(true), options);
   }
 
   /** Aggregates only the newest {@code events} of each window; a result costs as many additions. */
   public Aggregate keepingLast(int events) {
     atLeastOne("the number of events to keep", events);
-    return new Aggregate(spec.toBuilder().eviction(new Eviction.KeepLast(events)));
+    return new Aggregate(spec.toBuilder().eviction(new Eviction.KeepLast(events)), options);
   }
 
   /** Aggregates only the events at most {@code span} older than each window's newest. */
   public Aggregate keepingWithin(Duration span) {
     long millis = Times.notNegative("the span to keep", span);
-    return new Aggregate(spec.toBuilder().eviction(new Eviction.KeepWithin(millis)));
+    return new Aggregate(spec.toBuilder().eviction(new Eviction.KeepWithin(millis)), options);
   }
 
   /**
    * Gives each sliding window one aggregate for each of {@code sizes}, all ending where it does.
-   * Call this last, before {@code perKey}.
    */
   public SeveralSizes withSizes(Duration... sizes) {
-    return new SeveralSizes(spec, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
+    return new SeveralSizes(this, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
   }
 
   /** Several sizes in calendar months. */
   public SeveralSizes withSizes(Months... sizes) {
-    return new SeveralSizes(spec, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
+    return new SeveralSizes(this, Stream.of(sizes).map(size -> Length.of("size", size)).toList());
   }
 
   /** Throws now what {@code perKey} would throw for these settings. */
@@ -247,6 +251,11 @@ public final class Aggregate {
   /** Aggregates each window's values. */
   public <K, V, O> PerKey<K, V, WindowResult<O>> perKey(CombineFn<V, ?, O> fn) {
     return combining(Combining.ofValues(fn), gap(null));
+  }
+
+  /** Aggregates each window's values, of a collection without keys. */
+  public <V, O> Globally<V, WindowResult<O>> globally(CombineFn<V, ?, O> fn) {
+    return Globally.of(perKey(fn));
   }
 
   /** Aggregates sessions whose gap {@code gapOf} gives; one under 1 ms counts as 1 ms. */
@@ -282,7 +291,9 @@ public final class Aggregate {
           List<TimestampedValue<V>> all = events.stream().map(Event::timestamped).toList();
           return fn.apply(evictor.keep(all).stream().map(TimestampedValue::getValue).toList());
         };
-    return new PerKey<>(
+    return transform(
+        name(),
+        fn,
         input -> listing(finisher, Combining.ofValues(fn).outputCoder(input), gap, input));
   }
 
@@ -299,7 +310,9 @@ public final class Aggregate {
           "a whole-window function sees each window once, in order, so it cannot go with early panes or allowed lateness; use perKey or perKeyEvicting");
     }
     Sessions.Gap<V> gap = gap(null);
-    return new PerKey<>(
+    return transform(
+        name(),
+        fn,
         input -> {
           OperationFactory.Made<K, V, WindowResult<List<Event<V>>>> windows =
               listing(events -> events, EventCoder.batchesOf(input.valueCoder()), gap, input);
@@ -313,7 +326,9 @@ public final class Aggregate {
   private <K, V, O> PerKey<K, V, WindowResult<O>> combining(
       Combining<V, ?, ?, O> fn, Sessions.Gap<V> gap) {
     validate();
-    return new PerKey<>(
+    return transform(
+        name(),
+        fn.fn(),
         input ->
             spec.eviction() == null
                 ? made(fn.fold(input), fn.outputCoder(input), gap, fn.seesOrder(), input)
@@ -360,6 +375,29 @@ public final class Aggregate {
     }
     long millis = fixedGap == null ? 0 : fixedGap;
     return value -> millis;
+  }
+
+  WindowSpec spec() {
+    return spec;
+  }
+
+  String name() {
+    return "Aggregate." + spec.shape();
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  Aggregate with(StepOptions changed) {
+    return new Aggregate(spec.toBuilder(), changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    spec.show(display);
   }
 
   private static long atLeastOne(String setting, long count) {

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.InstantCoder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Cost.</b> O(1) for an event. State is two times for each key that is in a run, and with
  * {@link #resolvingAfter} the last event of each key that is firing.
  */
-public final class Alert {
+public final class Alert extends Stateful<Alert> {
   /** What a notice says. Savepoints hold the ordinals. */
   public enum Status {
     FIRING,
@@ -54,15 +55,17 @@ public final class Alert {
 
   private final long hold;
   private final @Nullable Long resolveAfter;
+  private final StepOptions options;
 
-  private Alert(long hold, @Nullable Long resolveAfter) {
+  private Alert(long hold, @Nullable Long resolveAfter, StepOptions options) {
     this.hold = hold;
     this.resolveAfter = resolveAfter;
+    this.options = options;
   }
 
   /** Fires once the condition has held this long; with zero, at its first event. */
   public static Alert after(Duration hold) {
-    return new Alert(Times.notNegative("the time to hold", hold), null);
+    return new Alert(Times.notNegative("the time to hold", hold), null, StepOptions.DEFAULTS);
   }
 
   /**
@@ -70,15 +73,34 @@ public final class Alert {
    * had fired, it is resolved at its last event's time plus {@code silence}.
    */
   public Alert resolvingAfter(Duration silence) {
-    return new Alert(hold, Times.positive("the silence", silence));
+    return new Alert(hold, Times.positive("the silence", silence), options);
   }
 
   public <K, V> PerKey<K, V, Notice<V>> perKey(SerializableFunction<V, Boolean> condition) {
-    return new PerKey<>(
+    return transform(
+        "Alert",
+        condition,
         input ->
             new OperationFactory.Made<>(
                 new Alerting<>(condition, hold, resolveAfter, EventCoder.of(input.valueCoder())),
                 Notice.coder(input.valueCoder())));
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  Alert with(StepOptions changed) {
+    return new Alert(hold, resolveAfter, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display
+        .add(Times.shown("after", hold))
+        .addIfNotNull(Times.shown("resolvingAfter", resolveAfter));
   }
 
   private static final class NoticeCoder<V> extends ValueHolderCoder<Notice<V>, V> {

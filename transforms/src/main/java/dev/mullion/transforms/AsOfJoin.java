@@ -5,6 +5,7 @@ import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.keyed.AsOfPairs;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Duration;
@@ -29,18 +30,20 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Cost.</b> O(1) for an event. State is one right event for each key, and with a negative
  * upper bound also those that are still too recent.
  */
-public final class AsOfJoin {
+public final class AsOfJoin extends Stateful<AsOfJoin> {
   private final long minAge;
   private final @Nullable Long maxAge;
+  private final StepOptions options;
 
-  private AsOfJoin(long minAge, @Nullable Long maxAge) {
+  private AsOfJoin(long minAge, @Nullable Long maxAge, StepOptions options) {
     this.minAge = minAge;
     this.maxAge = maxAge;
+    this.options = options;
   }
 
   /** Looks back any distance, and so keeps each key's last right event until the input ends. */
   public static AsOfJoin latest() {
-    return new AsOfJoin(0, null);
+    return new AsOfJoin(0, null, StepOptions.DEFAULTS);
   }
 
   /**
@@ -54,21 +57,38 @@ public final class AsOfJoin {
           "an as-of join looks only back in time, so its upper bound (%s) must not be positive; use bounds such as -1h and 0s"
               .formatted(Times.format(upper.getMillis())));
     }
-    return new AsOfJoin(-upper.getMillis(), -lower.getMillis());
+    return new AsOfJoin(-upper.getMillis(), -lower.getMillis(), StepOptions.DEFAULTS);
   }
 
   /** Joins the collection that this is applied to, as the left side, with {@code right}. */
   public <K, L, R> PTransform<PCollection<KV<K, L>>, Results<K, Sides<L, R>, Sides<L, R>>> perKey(
       PCollection<KV<K, R>> right) {
-    return new IntervalJoin.JoinWith<>(perKey(), right);
+    return new JoinWith<>(perKey(), right);
   }
 
   /** The join of one input that holds both sides, as {@link IntervalJoin#union} makes. */
   public <K, L, R> PerKey<K, Sides<L, R>, Sides<L, R>> perKey() {
-    return new PerKey<>(
+    return transform(
+        "AsOfJoin",
+        null,
         input ->
             new OperationFactory.Made<>(
                 new AsOfPairs<>(minAge, maxAge, EventCoder.of(input.valueCoder())),
                 input.valueCoder()));
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  AsOfJoin with(StepOptions changed) {
+    return new AsOfJoin(minAge, maxAge, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.add(Times.shown("minAge", minAge)).addIfNotNull(Times.shown("maxAge", maxAge));
   }
 }

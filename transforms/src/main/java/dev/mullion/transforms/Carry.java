@@ -28,9 +28,9 @@ public interface Carry<O> extends Serializable {
     return emitted;
   }
 
-  /** {@code windows} with this carry. Set shards, labels and the like on what it returns. */
+  /** {@code windows} with this carry. */
   default <K, V> PerKey<K, V, WindowResult<O>> across(PerKey<K, V, WindowResult<O>> windows) {
-    return new PerKey<>(
+    return windows.running(
         input -> {
           OperationFactory.Made<K, V, WindowResult<O>> plain = windows.factory().make(input);
           return new OperationFactory.Made<>(

@@ -8,15 +8,11 @@ import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.keyed.IntervalPairs;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.PCollectionList;
 import org.joda.time.Duration;
 
 /**
@@ -31,27 +27,31 @@ import org.joda.time.Duration;
  * events at 5 and 15, and not with those at 4 or 16. A pair comes when the watermark passes its
  * later event.
  *
+ * <p>A value may be null if its coder allows that. {@link Sides} tells it from a missing side.
+ *
  * <p><b>Late events.</b> An event of either side that is behind the watermark, which is the lower
  * of the two sides', goes to {@link Results#late}.
  *
  * <p><b>Cost.</b> An event costs O(1) and the number of its pairs, and stays in state only while it
  * can still match.
  */
-public final class IntervalJoin {
+public final class IntervalJoin extends Stateful<IntervalJoin> {
   private final long lower;
   private final long upper;
   private final boolean keepsUnmatched;
+  private final StepOptions options;
 
-  private IntervalJoin(long lower, long upper, boolean keepsUnmatched) {
+  private IntervalJoin(long lower, long upper, boolean keepsUnmatched, StepOptions options) {
     this.lower = lower;
     this.upper = upper;
     this.keepsUnmatched = keepsUnmatched;
+    this.options = options;
   }
 
   /** An inner join; either bound may be negative. */
   public static IntervalJoin between(Duration lower, Duration upper) {
     requireOrdered(lower, upper);
-    return new IntervalJoin(lower.getMillis(), upper.getMillis(), false);
+    return new IntervalJoin(lower.getMillis(), upper.getMillis(), false, StepOptions.DEFAULTS);
   }
 
   static void requireOrdered(Duration lower, Duration upper) {
@@ -66,7 +66,7 @@ public final class IntervalJoin {
 
   /** Also emits each left event that has no match, alone, once none can come. */
   public IntervalJoin left() {
-    return new IntervalJoin(lower, upper, true);
+    return new IntervalJoin(lower, upper, true, options);
   }
 
   /** Joins the collection that this is applied to, as the left side, with {@code right}. */
@@ -77,7 +77,9 @@ public final class IntervalJoin {
 
   /** The join of one input that holds both sides, as {@link #union} makes. */
   public <K, L, R> PerKey<K, Sides<L, R>, Sides<L, R>> perKey() {
-    return new PerKey<>(
+    return transform(
+        "IntervalJoin",
+        null,
         input ->
             new OperationFactory.Made<>(
                 new IntervalPairs<>(
@@ -94,7 +96,7 @@ public final class IntervalJoin {
     SerializableFunction<List<Event<R>>, List<Event<Sides<L, R>>>> asRight =
         batch -> wrap(batch, Sides::ofRight);
     return EventStream.of(
-        flatten(
+        JoinWith.flatten(
             name, left.batches(), asLeft, right.batches(), asRight, EventCoder.batchesOf(coder)),
         coder,
         left.timing().union(right.timing()));
@@ -105,56 +107,21 @@ public final class IntervalJoin {
     return batch.stream().map(event -> event.withValue(wrapper.apply(event.value()))).toList();
   }
 
-  private static <A, B, T> PCollection<T> flatten(
-      String name,
-      PCollection<A> left,
-      SerializableFunction<A, T> fromLeft,
-      PCollection<B> right,
-      SerializableFunction<B, T> fromRight,
-      Coder<T> coder) {
-    return PCollectionList.of(
-            left.apply(name + "Left", ParDo.of(new MapFn<>(fromLeft))).setCoder(coder))
-        .and(right.apply(name + "Right", ParDo.of(new MapFn<>(fromRight))).setCoder(coder))
-        .apply(name, Flatten.pCollections());
+  @Override
+  StepOptions options() {
+    return options;
   }
 
-  private static final class MapFn<T, U> extends DoFn<T, U> {
-    private final SerializableFunction<T, U> fn;
-
-    MapFn(SerializableFunction<T, U> fn) {
-      this.fn = fn;
-    }
-
-    @ProcessElement
-    public void process(ProcessContext context) {
-      context.output(fn.apply(context.element()));
-    }
+  @Override
+  IntervalJoin with(StepOptions changed) {
+    return new IntervalJoin(lower, upper, keepsUnmatched, changed);
   }
 
-  static final class JoinWith<K, L, R>
-      extends PTransform<PCollection<KV<K, L>>, Results<K, Sides<L, R>, Sides<L, R>>> {
-    private final transient PerKey<K, Sides<L, R>, Sides<L, R>> join;
-    private final transient PCollection<KV<K, R>> right;
-
-    JoinWith(PerKey<K, Sides<L, R>, Sides<L, R>> join, PCollection<KV<K, R>> right) {
-      this.join = join;
-      this.right = right;
-    }
-
-    @Override
-    public Results<K, Sides<L, R>, Sides<L, R>> expand(PCollection<KV<K, L>> left) {
-      KvCoder<K, L> leftCoder = PerKey.kvCoderOf(left);
-      Coder<Sides<L, R>> coder =
-          Sides.coder(leftCoder.getValueCoder(), PerKey.kvCoderOf(right).getValueCoder());
-      PCollection<KV<K, Sides<L, R>>> both =
-          flatten(
-              "Union",
-              PerKey.inGlobalWindow("LeftWindow", left),
-              element -> KV.of(element.getKey(), Sides.ofLeft(element.getValue())),
-              PerKey.inGlobalWindow("RightWindow", right),
-              element -> KV.of(element.getKey(), Sides.ofRight(element.getValue())),
-              KvCoder.of(leftCoder.getKeyCoder(), coder));
-      return both.apply("Join", join);
-    }
+  @Override
+  void show(DisplayData.Builder display) {
+    display
+        .add(Times.shown("lower", lower))
+        .add(Times.shown("upper", upper))
+        .addIfNotDefault(DisplayData.item("left", keepsUnmatched), false);
   }
 }

@@ -6,6 +6,7 @@ import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.keyed.Emission;
 import dev.mullion.transforms.keyed.UserProcess;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -27,28 +28,36 @@ import org.jspecify.annotations.Nullable;
  * small.
  */
 @AutoValue
-public abstract class KeyedProcess {
+public abstract class KeyedProcess extends Stateful<KeyedProcess> {
   abstract @Nullable Long ttl();
 
   abstract boolean immediate();
 
   abstract @Nullable Long lateness();
 
+  @Override
+  abstract StepOptions options();
+
   KeyedProcess() {}
 
   /** Drops a key's state and timers once it has had no event for {@code ttl} of event time. */
   public static KeyedProcess withTtl(Duration ttl) {
-    return new AutoValue_KeyedProcess(Times.positive("ttl", ttl), false, null);
+    return new AutoValue_KeyedProcess(
+        Times.positive("ttl", ttl), false, null, StepOptions.DEFAULTS);
   }
 
   /** Keeps a key's state until the function removes it or the input ends. */
   public static KeyedProcess withoutTtl() {
-    return new AutoValue_KeyedProcess(null, false, null);
+    return new AutoValue_KeyedProcess(null, false, null, StepOptions.DEFAULTS);
   }
 
-  /** Hands over each event as it arrives, and not in event order when the watermark passes it. */
+  /**
+   * Hands over each event as it arrives, and not in event order when the watermark passes it. The
+   * step then holds the watermark back by its allowed lateness, so windows after it close that much
+   * later.
+   */
   public KeyedProcess immediately() {
-    return new AutoValue_KeyedProcess(ttl(), true, lateness());
+    return new AutoValue_KeyedProcess(ttl(), true, lateness(), options());
   }
 
   /**
@@ -56,16 +65,29 @@ public abstract class KeyedProcess {
    */
   public KeyedProcess withAllowedLateness(Duration lateness) {
     return new AutoValue_KeyedProcess(
-        ttl(), immediate(), Times.notNegative("allowed lateness", lateness));
+        ttl(), immediate(), Times.notNegative("allowed lateness", lateness), options());
   }
 
   public <K, V, S, O> PerKey<K, V, O> perKey(
       KeyedFn<K, V, S, O> fn, Coder<S> stateCoder, Coder<O> outputCoder) {
     Emission emission = Emission.of(immediate(), lateness());
-    return new PerKey<>(
+    return transform(
+        "KeyedProcess",
+        fn,
         input ->
             new OperationFactory.Made<>(
                 new UserProcess<>(fn, stateCoder, ttl(), emission.on(input.isBatch())),
                 outputCoder));
+  }
+
+  @Override
+  KeyedProcess with(StepOptions changed) {
+    return new AutoValue_KeyedProcess(ttl(), immediate(), lateness(), changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.addIfNotNull(Times.shown("ttl", ttl()));
+    showEmission(immediate(), lateness(), display);
   }
 }

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.util.VarInt;
 
 /**
@@ -28,7 +29,7 @@ import org.apache.beam.sdk.util.VarInt;
  * <p><b>Cost.</b> With m entries, an event or a result takes O(log m) state accesses, and a change
  * to the top O(n) more. State is each entry's newest value, since any may yet rise to the top.
  */
-public final class Leaderboard {
+public final class Leaderboard extends Stateful<Leaderboard> {
   /** How to read the values that are ranked. */
   public interface Scoring<V> extends Serializable {
     /** What the value is the newest word on. */
@@ -65,21 +66,40 @@ public final class Leaderboard {
   }
 
   private final int n;
+  private final StepOptions options;
 
-  private Leaderboard(int n) {
+  private Leaderboard(int n, StepOptions options) {
     this.n = n;
+    this.options = options;
   }
 
   public static Leaderboard upTo(int n) {
-    return new Leaderboard(TopRanks.requireRank(n));
+    return new Leaderboard(TopRanks.requireRank(n), StepOptions.DEFAULTS);
   }
 
   public <K, V> PerKey<K, V, Place<V>> perKey(Scoring<V> scoring) {
-    return new PerKey<>(
+    return transform(
+        "Leaderboard",
+        scoring,
         input ->
             new OperationFactory.Made<>(
                 new LiveRanking<>(n, scoring, !input.isBatch(), EventCoder.of(input.valueCoder())),
                 Place.coder(input.valueCoder())));
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  Leaderboard with(StepOptions changed) {
+    return new Leaderboard(n, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.add(DisplayData.item("n", n));
   }
 
   private static final class PlaceCoder<V> extends ValueHolderCoder<Place<V>, V> {

@@ -23,6 +23,7 @@ import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <V> an event's value
  */
-public final class Match<V> {
+public final class Match<V> extends Stateful<Match<V>> {
   /** An event's value, and the name that took it. */
   public record Taken<V>(String name, V value) {
     public static <V> Coder<Taken<V>> coder(Coder<V> valueCoder) {
@@ -75,17 +76,22 @@ public final class Match<V> {
   private final Automaton automaton;
   private final Map<String, DefinitionRecipe<V>> definitions;
   private final @Nullable Long within;
+  private final StepOptions options;
 
   private Match(
-      Automaton automaton, Map<String, DefinitionRecipe<V>> definitions, @Nullable Long within) {
+      Automaton automaton,
+      Map<String, DefinitionRecipe<V>> definitions,
+      @Nullable Long within,
+      StepOptions options) {
     this.automaton = automaton;
     this.definitions = definitions;
     this.within = within;
+    this.options = options;
   }
 
   /** Starts from a pattern, or throws {@link IllegalArgumentException} with its mistake. */
   public static <V> Match<V> pattern(String pattern) {
-    return new Match<>(Automaton.of(pattern), Map.of(), null);
+    return new Match<>(Automaton.of(pattern), Map.of(), null, StepOptions.DEFAULTS);
   }
 
   /** The pattern's names, each once. */
@@ -124,7 +130,7 @@ public final class Match<V> {
     }
     Map<String, DefinitionRecipe<V>> more = new HashMap<>(definitions);
     more.put(name, definition);
-    return new Match<>(automaton, more, within);
+    return new Match<>(automaton, more, within, options);
   }
 
   /**
@@ -132,7 +138,7 @@ public final class Match<V> {
    * it, events and results may wait for any time, and a later step may find such a result late.
    */
   public Match<V> within(Duration span) {
-    return new Match<>(automaton, definitions, Times.notNegative("within", span));
+    return new Match<>(automaton, definitions, Times.notNegative("within", span), options);
   }
 
   /** Aggregates each match's values. */
@@ -162,7 +168,9 @@ public final class Match<V> {
       Combining<Taken<V>, ?, ?, O> fn,
       Matching.Reporter<V, O, R> reporter,
       BiFunction<Coder<V>, Coder<WindowResult<O>>, Coder<R>> coderOf) {
-    return new PerKey<>(
+    return transform(
+        "Match",
+        fn.fn(),
         input -> {
           List<Definition<V>> made = new ArrayList<>();
           for (String name : names()) {
@@ -177,6 +185,23 @@ public final class Match<V> {
                   automaton, made, within, fn.fold(taken), reporter, EventCoder.of(values)),
               coderOf.apply(values, WindowResult.coder(fn.outputCoder(taken))));
         });
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  Match<V> with(StepOptions changed) {
+    return new Match<>(automaton, definitions, within, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display
+        .add(DisplayData.item("pattern", patternText()))
+        .addIfNotNull(Times.shown("within", within));
   }
 
   private record WithFailures<V, O>()

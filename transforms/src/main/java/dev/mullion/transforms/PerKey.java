@@ -22,6 +22,8 @@ import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.transforms.display.HasDisplayData;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.transforms.windowing.WindowFn;
@@ -40,8 +42,8 @@ import org.apache.beam.sdk.values.TupleTagList;
  * order they arrive. A bounded input is a batch: nothing in it is late, and only final results come
  * out. An unbounded one is judged by the runner's watermark.
  *
- * <p>Java cannot infer the key's type through a call after {@code perKey}, so assign the transform
- * to a variable before using the methods here.
+ * <p>Java cannot infer the key's type through a call after {@code perKey}, so it is simpler to give
+ * the settings here before it, as {@link Stateful} allows.
  *
  * <p>It reports the Beam counters {@code used}, {@code late}, {@code results} and {@code panes};
  * {@code used} and {@code late} add up to the input. At the end of input each shard reports the
@@ -52,61 +54,51 @@ import org.apache.beam.sdk.values.TupleTagList;
  * @param <O> a result
  */
 public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Results<K, V, O>> {
-  private static final int DEFAULT_SHARDS = 64;
-  private static final int MAX_SHARDS = 1 << 15;
-
-  private record Options(int shards, boolean processingTime, String namespace, String label) {}
-
+  private final transient HasDisplayData shown;
   private final transient OperationFactory<K, V, O> factory;
-  private final transient Options options;
+  private final transient StepOptions options;
 
-  PerKey(OperationFactory<K, V, O> factory) {
-    this(factory, new Options(DEFAULT_SHARDS, false, "mullion", ""));
-  }
-
-  private PerKey(OperationFactory<K, V, O> factory, Options options) {
+  PerKey(
+      String name, HasDisplayData shown, OperationFactory<K, V, O> factory, StepOptions options) {
+    super(name);
+    this.shown = shown;
     this.factory = factory;
     this.options = options;
   }
 
-  /**
-   * Sets how many groups the keys are hashed into; 64 by default. It bounds the step's useful
-   * parallelism, and cannot change while there is state.
-   */
+  /** As {@link Stateful#withShards}. */
   public PerKey<K, V, O> withShards(int shards) {
-    if (shards < 1 || shards > MAX_SHARDS) {
-      throw new IllegalArgumentException(
-          "shards (%d) must be from 1 to %d".formatted(shards, MAX_SHARDS));
-    }
-    return with(new Options(shards, options.processingTime, options.namespace, options.label));
+    return with(options.withShards(shards));
   }
 
-  /**
-   * Gives each event the wall clock's time as it arrives, and closes windows by the wall clock,
-   * with no further input. Nothing is late, and no two runs give the same results. The step holds
-   * the watermark at the wall clock, so the next one waits for its results however slowly they
-   * travel.
-   */
+  /** As {@link Stateful#inProcessingTime}. */
   public PerKey<K, V, O> inProcessingTime() {
-    return with(new Options(options.shards, true, options.namespace, options.label));
+    return with(options.inProcessingTime());
   }
 
-  /** Sets the namespace of the step's metrics; {@code mullion} by default. */
+  /** As {@link Stateful#withMetricsNamespace}. */
   public PerKey<K, V, O> withMetricsNamespace(String namespace) {
-    return with(new Options(options.shards, options.processingTime, namespace, options.label));
+    return with(options.withNamespace(namespace));
   }
 
-  /**
-   * Stores {@code label} with the state. Restored state is refused if the operation's settings or
-   * the label differ, so name here what only you can know: the key, the function, a coder's
-   * version.
-   */
+  /** As {@link Stateful#withStateLabel}. */
   public PerKey<K, V, O> withStateLabel(String label) {
-    return with(new Options(options.shards, options.processingTime, options.namespace, label));
+    return with(options.withLabel(label));
   }
 
-  private PerKey<K, V, O> with(Options changed) {
-    return new PerKey<>(factory, changed);
+  private PerKey<K, V, O> with(StepOptions changed) {
+    return new PerKey<>(getName(), shown, factory, changed);
+  }
+
+  /** This step with another operation, which is usually built on {@link #factory}. */
+  <R> PerKey<K, V, R> running(OperationFactory<K, V, R> other) {
+    return new PerKey<>(getName(), shown, other, options);
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder display) {
+    shown.populateDisplayData(display);
+    options.show(display);
   }
 
   /**
@@ -115,7 +107,12 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
    */
   public PTransform<EventStream<V>, BatchResults<K, V, O>> batched(
       SerializableFunction<V, K> keyOf, Coder<K> keyCoder) {
-    return new PTransform<>() {
+    return new PTransform<>(getName()) {
+      @Override
+      public void populateDisplayData(DisplayData.Builder display) {
+        display.delegate(PerKey.this);
+      }
+
       @Override
       public BatchResults<K, V, O> expand(EventStream<V> input) {
         CoderRegistry registry = input.getPipeline().getCoderRegistry();
@@ -170,10 +167,10 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
           valueCoder,
           made.outputCoder(),
           timing,
-          options.processingTime,
+          options.processingTime(),
           holders,
-          options.shards,
-          options.label);
+          options.shards(),
+          options.label());
     } catch (NonDeterministicException e) {
       throw new IllegalArgumentException(
           "keys are grouped by their bytes, so their coder (%s) must be deterministic"
@@ -201,7 +198,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   }
 
   private BatchResults<K, V, O> shard(PCollection<KV<Integer, byte[]>> blocks, Plan<K, V, O> plan) {
-    ShardFn<K, V, O> fn = new ShardFn<>(plan, options.namespace);
+    ShardFn<K, V, O> fn = new ShardFn<>(plan, options.namespace());
     PCollectionTuple outputs =
         OpenShardsFn.addTo(blocks, plan)
             // Flink finds restored state by this name.

@@ -8,6 +8,7 @@ import dev.mullion.transforms.keyed.Emission;
 import dev.mullion.transforms.keyed.RunningTotals;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Cost.</b> O(1) for an event, and one accumulator for each key that is not expired.
  */
 @AutoValue
-public abstract class Running {
+public abstract class Running extends Stateful<Running> {
   /** The allowed lateness of all that answers immediately, unless another is given: 1 hour. */
   public static final Duration DEFAULT_LATENESS = Duration.standardHours(1);
 
@@ -36,20 +37,26 @@ public abstract class Running {
 
   abstract @Nullable Long lateness();
 
+  @Override
+  abstract StepOptions options();
+
   Running() {}
 
   public static Running withTtl(Duration ttl) {
-    return new AutoValue_Running(Times.positive("ttl", ttl), false, null);
+    return new AutoValue_Running(Times.positive("ttl", ttl), false, null, StepOptions.DEFAULTS);
   }
 
   /** Keeps every key's aggregate until the input ends. */
   public static Running withoutTtl() {
-    return new AutoValue_Running(null, false, null);
+    return new AutoValue_Running(null, false, null, StepOptions.DEFAULTS);
   }
 
-  /** Answers each event as it arrives, from the events that have. */
+  /**
+   * Answers each event as it arrives, from the events that have. The step then holds the watermark
+   * back by its allowed lateness, so windows after it close that much later.
+   */
   public Running immediately() {
-    return new AutoValue_Running(ttl(), true, lateness());
+    return new AutoValue_Running(ttl(), true, lateness(), options());
   }
 
   /**
@@ -57,11 +64,16 @@ public abstract class Running {
    */
   public Running withAllowedLateness(Duration lateness) {
     return new AutoValue_Running(
-        ttl(), immediate(), Times.notNegative("allowed lateness", lateness));
+        ttl(), immediate(), Times.notNegative("allowed lateness", lateness), options());
   }
 
   public <K, V, O> PerKey<K, V, KV<V, O>> perKey(CombineFn<V, ?, O> fn) {
     return combining(Combining.ofValues(fn));
+  }
+
+  /** As {@link #perKey}, over all events whatever their key. */
+  public <V, O> Globally<V, KV<V, O>> globally(CombineFn<V, ?, O> fn) {
+    return Globally.of(perKey(fn));
   }
 
   /** Aggregates whole events, as {@link Aggregate#perKeyOverEvents} does. */
@@ -71,10 +83,23 @@ public abstract class Running {
 
   private <K, V, O> PerKey<K, V, KV<V, O>> combining(Combining<V, ?, ?, O> fn) {
     Emission emission = Emission.of(immediate(), lateness());
-    return new PerKey<>(
+    return transform(
+        "Running",
+        fn.fn(),
         input ->
             new OperationFactory.Made<>(
                 new RunningTotals<>(ttl(), emission.on(input.isBatch()), fn.fold(input)),
                 KvCoder.of(input.valueCoder(), fn.outputCoder(input))));
+  }
+
+  @Override
+  Running with(StepOptions changed) {
+    return new AutoValue_Running(ttl(), immediate(), lateness(), changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.addIfNotNull(Times.shown("ttl", ttl()));
+    showEmission(immediate(), lateness(), display);
   }
 }

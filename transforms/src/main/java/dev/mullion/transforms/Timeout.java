@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.InstantCoder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
 
@@ -23,7 +24,7 @@ import org.joda.time.Instant;
  * that is waiting. An event costs O(1); state is two times and a value for each key, or the waiting
  * starts.
  */
-public final class Timeout {
+public final class Timeout extends Stateful<Timeout> {
   /**
    * A run of a key's events, and when the silence after it had lasted long enough.
    *
@@ -36,20 +37,24 @@ public final class Timeout {
   }
 
   private final long after;
+  private final StepOptions options;
 
-  private Timeout(long after) {
+  private Timeout(long after, StepOptions options) {
     this.after = after;
+    this.options = options;
   }
 
   public static Timeout after(Duration wait) {
-    return new Timeout(Times.positive("after", wait));
+    return new Timeout(Times.positive("after", wait), StepOptions.DEFAULTS);
   }
 
   /**
    * Reports each silence of a key. With a wait of 10, events at 0, 9 and 19 time out at 19 and 29.
    */
   public <K, V> PerKey<K, V, Silence<V>> perKey() {
-    return new PerKey<>(
+    return transform(
+        "Timeout.silence",
+        null,
         input ->
             new OperationFactory.Made<>(
                 new Silences<>(after, input.valueCoder()), Silence.coder(input.valueCoder())));
@@ -61,11 +66,28 @@ public final class Timeout {
    */
   public <K, V> PerKey<K, V, V> perKey(
       SerializableFunction<V, Boolean> isStart, SerializableFunction<V, Boolean> isEnd) {
-    return new PerKey<>(
+    return transform(
+        "Timeout.unended",
+        null,
         input ->
             new OperationFactory.Made<>(
                 new UnendedStarts<>(after, isStart, isEnd, EventCoder.of(input.valueCoder())),
                 input.valueCoder()));
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  Timeout with(StepOptions changed) {
+    return new Timeout(after, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.add(Times.shown("after", after));
   }
 
   private static final class SilenceCoder<V> extends ValueHolderCoder<Silence<V>, V> {

@@ -5,6 +5,7 @@ import dev.mullion.transforms.keyed.Ranking;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.transforms.SerializableComparator;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 
 /**
@@ -17,15 +18,17 @@ import org.apache.beam.sdk.values.KV;
  * n), and waits in state only until then. For results that are still changing, see {@link
  * Leaderboard}.
  */
-public final class TopRanks {
+public final class TopRanks extends Stateful<TopRanks> {
   private final int n;
+  private final StepOptions options;
 
-  private TopRanks(int n) {
+  private TopRanks(int n, StepOptions options) {
     this.n = n;
+    this.options = options;
   }
 
   public static TopRanks upTo(int n) {
-    return new TopRanks(requireRank(n));
+    return new TopRanks(requireRank(n), StepOptions.DEFAULTS);
   }
 
   static int requireRank(int n) {
@@ -36,9 +39,26 @@ public final class TopRanks {
   }
 
   public <K, V> PerKey<K, V, KV<V, Long>> perKey(SerializableComparator<V> order) {
-    return new PerKey<>(
+    return transform(
+        "TopRanks",
+        order,
         input ->
             new OperationFactory.Made<>(
                 new Ranking<>(n, order), KvCoder.of(input.valueCoder(), VarLongCoder.of())));
+  }
+
+  @Override
+  StepOptions options() {
+    return options;
+  }
+
+  @Override
+  TopRanks with(StepOptions changed) {
+    return new TopRanks(n, changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display.add(DisplayData.item("n", n));
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.ListCoder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * that grow.
  */
 @AutoValue
-public abstract class Trailing {
+public abstract class Trailing extends Stateful<Trailing> {
   abstract List<Long> ranges();
 
   abstract boolean excludesCurrent();
@@ -43,6 +44,9 @@ public abstract class Trailing {
   abstract boolean immediate();
 
   abstract @Nullable Long lateness();
+
+  @Override
+  abstract StepOptions options();
 
   Trailing() {}
 
@@ -55,17 +59,21 @@ public abstract class Trailing {
       throw new IllegalArgumentException("trailing needs at least one range, such as 1h");
     }
     List<Long> millis = ranges.stream().map(range -> Times.positive("a range", range)).toList();
-    return new AutoValue_Trailing(millis, false, false, null);
+    return new AutoValue_Trailing(millis, false, false, null, StepOptions.DEFAULTS);
   }
 
   /** Makes each range {@code [t - range, t)}, to compare an event with its key's past. */
   public Trailing excludingCurrent() {
-    return new AutoValue_Trailing(ranges(), true, immediate(), lateness());
+    return new AutoValue_Trailing(ranges(), true, immediate(), lateness(), options());
   }
 
-  /** Answers each event as it arrives, from the events that have, never counting later times. */
+  /**
+   * Answers each event as it arrives, from the events that have, never counting later times. The
+   * step then holds the watermark back by its allowed lateness, so windows after it close that much
+   * later.
+   */
   public Trailing immediately() {
-    return new AutoValue_Trailing(ranges(), excludesCurrent(), true, lateness());
+    return new AutoValue_Trailing(ranges(), excludesCurrent(), true, lateness(), options());
   }
 
   /**
@@ -73,11 +81,20 @@ public abstract class Trailing {
    */
   public Trailing withAllowedLateness(Duration lateness) {
     return new AutoValue_Trailing(
-        ranges(), excludesCurrent(), immediate(), Times.notNegative("allowed lateness", lateness));
+        ranges(),
+        excludesCurrent(),
+        immediate(),
+        Times.notNegative("allowed lateness", lateness),
+        options());
   }
 
   public <K, V, O> PerKey<K, V, KV<V, List<O>>> perKey(CombineFn<V, ?, O> fn) {
     return combining(Combining.ofValues(fn));
+  }
+
+  /** As {@link #perKey}, over all events whatever their key. */
+  public <V, O> Globally<V, KV<V, List<O>>> globally(CombineFn<V, ?, O> fn) {
+    return Globally.of(perKey(fn));
   }
 
   /** Aggregates whole events, as {@link Aggregate#perKeyOverEvents} does. */
@@ -87,7 +104,9 @@ public abstract class Trailing {
 
   private <K, V, O> PerKey<K, V, KV<V, List<O>>> combining(Combining<V, ?, ?, O> fn) {
     Emission emission = Emission.of(immediate(), lateness());
-    return new PerKey<>(
+    return transform(
+        "Trailing",
+        fn.fn(),
         input ->
             new OperationFactory.Made<>(
                 new TrailingRanges<>(
@@ -97,5 +116,18 @@ public abstract class Trailing {
                     fn.fold(input),
                     fn.seesOrder()),
                 KvCoder.of(input.valueCoder(), ListCoder.of(fn.outputCoder(input)))));
+  }
+
+  @Override
+  Trailing with(StepOptions changed) {
+    return new AutoValue_Trailing(ranges(), excludesCurrent(), immediate(), lateness(), changed);
+  }
+
+  @Override
+  void show(DisplayData.Builder display) {
+    display
+        .add(DisplayData.item("ranges", ranges().stream().map(Times::format).toList().toString()))
+        .addIfNotDefault(DisplayData.item("excludingCurrent", excludesCurrent()), false);
+    showEmission(immediate(), lateness(), display);
   }
 }

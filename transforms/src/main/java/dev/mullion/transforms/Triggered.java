@@ -7,6 +7,7 @@ import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
 import org.apache.beam.sdk.transforms.windowing.Repeatedly;
@@ -117,6 +118,17 @@ public final class Triggered<T, W extends BoundedWindow> {
     @SuppressWarnings("unchecked") // Java cannot say that KV<K, V> extends T.
     WindowFn<KV<K, V>, W> assigner = (WindowFn<KV<K, V>, W>) windowFn;
     return new PTransform<>("Triggered") {
+      @Override
+      public void populateDisplayData(DisplayData.Builder display) {
+        display
+            .add(DisplayData.item("windowFn", windowFn.getClass()))
+            .include("windowFn", windowFn)
+            .add(DisplayData.item("trigger", trigger.toString()))
+            .add(Times.shown("allowedLateness", lateness))
+            .addIfNotDefault(DisplayData.item("discardingPanes", discarding), false);
+        Stateful.showFunction(fn, display);
+      }
+
       @Override
       public Panes<K, V, O> expand(PCollection<KV<K, V>> input) {
         IntoOpenWindows<K, V, W> open =

@@ -148,10 +148,13 @@ public class SeveralSizesTest {
   @Test
   public void sizesThatCannotShareSlicesAreRefused() {
     Aggregate sliding = Aggregate.sliding(millis(12)).every(millis(4));
-    assertRefused(() -> sliding.withSizes(millis(6)), "multiple of every (4ms), and 6ms is not");
-    assertRefused(() -> sliding.withSizes(Months.ONE), "and 1mo is not");
-    assertRefused(() -> sliding.withSizes(millis(16)), "must not exceed the window's own (12ms)");
-    assertRefused(() -> Aggregate.fixed(millis(4)).withSizes(millis(4)), "for sliding windows");
+    assertRefused(
+        () -> sliding.withSizes(millis(6)).validate(), "multiple of every (4ms), and 6ms is not");
+    assertRefused(() -> sliding.withSizes(Months.ONE).validate(), "and 1mo is not");
+    assertRefused(
+        () -> sliding.withSizes(millis(16)).validate(), "must not exceed the window's own (12ms)");
+    assertRefused(
+        () -> Aggregate.fixed(millis(4)).withSizes(millis(4)).validate(), "for sliding windows");
   }
 
   private static void assertRefused(Runnable call, String message) {

@@ -84,13 +84,16 @@ public record WindowOperation(
   /** The library's windows of these {@link #sizes}, or a refusal of them. */
   public SeveralSizes severalSizes() {
     Collection<Span> all = sizes.values();
-    return all.stream().allMatch(size -> size.months() > 0)
-        ? definition.withSizes(
-            all.stream().map(size -> Months.months(size.months())).toArray(Months[]::new))
-        : definition.withSizes(
-            all.stream()
-                .map(size -> org.joda.time.Duration.millis(size.millis()))
-                .toArray(org.joda.time.Duration[]::new));
+    SeveralSizes windows =
+        all.stream().allMatch(size -> size.months() > 0)
+            ? definition.withSizes(
+                all.stream().map(size -> Months.months(size.months())).toArray(Months[]::new))
+            : definition.withSizes(
+                all.stream()
+                    .map(size -> org.joda.time.Duration.millis(size.millis()))
+                    .toArray(org.joda.time.Duration[]::new));
+    windows.validate();
+    return windows;
   }
 
   public boolean hasPanes() {

@@ -3,7 +3,9 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Times and lengths of time as the engine holds them: milliseconds in a long. */
 public final class Times {
@@ -53,6 +55,11 @@ public final class Times {
       rest %= UNIT_MILLIS[i];
     }
     return millis == 0 ? "0s" : text.toString();
+  }
+
+  /** A length as a runner's page shows it, or no value if it is not set. */
+  public static DisplayData.ItemSpec<Duration> shown(String setting, @Nullable Long millis) {
+    return DisplayData.item(setting, millis == null ? null : Duration.millis(millis));
   }
 
   /** The nearest time that Beam can hold. */

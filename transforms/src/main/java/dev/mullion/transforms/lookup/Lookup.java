@@ -7,13 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionView;
 import org.joda.time.Duration;
+import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Every event comes out once and at once, with its own time and window, so none is late. An
  * event whose key is null or not in the table is enriched with a null row.
  *
- * <p>The table is copied into the job when {@link #in} is called, so workers need no access to
- * where it came from unless they {@linkplain #withRefresh refresh} it. Each parallel instance holds
- * the whole table on its heap, as a {@link PackedTable}; pass one to spare the map of objects too.
- * An event costs one hash lookup, with no shuffle and no state.
+ * <p>The table is copied into the job when {@code in} is called, so workers need no access to where
+ * it came from unless they {@linkplain #withRefresh refresh} it. Each parallel instance holds the
+ * whole table on its heap, as a {@link PackedTable}; pass one to spare the map of objects too. An
+ * event costs one hash lookup, with no shuffle and no state.
  */
 public final class Lookup<K, RowT> {
   /** The Beam counter of reloads that replaced the table. */
@@ -93,6 +95,11 @@ public final class Lookup<K, RowT> {
         Lookup.class.getName());
   }
 
+  /** Looks keys up in a side input. */
+  public static <K, RowT> SideInputLookup<K, RowT> in(PCollectionView<Map<K, RowT>> table) {
+    return new SideInputLookup<>(table);
+  }
+
   /**
    * Has each worker replace its table from {@code loader} when an event finds it {@code every} old
    * or older by the wall clock. That event waits for the reload.
@@ -120,20 +127,10 @@ public final class Lookup<K, RowT> {
   /** Enriches each value with the row for its key. */
   public <V, OutputT> PTransform<PCollection<KV<K, V>>, PCollection<KV<K, OutputT>>> perKey(
       Enricher<V, RowT, OutputT> enricher, Coder<OutputT> outputCoder) {
-    return new PTransform<>("Lookup") {
-      @Override
-      public PCollection<KV<K, OutputT>> expand(PCollection<KV<K, V>> input) {
-        if (!(input.getCoder() instanceof KvCoder<K, V> inputCoder)) {
-          throw new IllegalArgumentException(
-              "a lookup's input must have a KvCoder, but has "
-                  + input.getCoder()
-                  + "; call setCoder(KvCoder.of(keyCoder, valueCoder)) on it");
-        }
-        return input
-            .apply("Enrich", ParDo.of(new EnrichPairs<>(newTable(), enricher)))
-            .setCoder(KvCoder.of(inputCoder.getKeyCoder(), outputCoder));
-      }
-    };
+    return new LookupPerKey<>(
+        ParDo.of(new EnrichPairs<>(newTable(), enricher)),
+        outputCoder,
+        display -> show(enricher, display));
   }
 
   /** The same as {@link #perKey}, for events in batches. Positions and timing are kept. */
@@ -156,6 +153,11 @@ public final class Lookup<K, RowT> {
       BatchEnricher<K, V, RowT, OutputT> enricher, Coder<OutputT> outputCoder) {
     return new PTransform<>("Lookup") {
       @Override
+      public void populateDisplayData(DisplayData.Builder display) {
+        show(enricher, display);
+      }
+
+      @Override
       public EventStream<OutputT> expand(EventStream<V> input) {
         return EventStream.of(
             input.batches().apply("Enrich", ParDo.of(new EnrichBatches<>(newTable(), enricher))),
@@ -163,6 +165,15 @@ public final class Lookup<K, RowT> {
             input.timing());
       }
     };
+  }
+
+  private void show(Object enricher, DisplayData.Builder display) {
+    display
+        .add(DisplayData.item("tableTakenAt", Instant.ofEpochMilli(snapshot.takenAt())))
+        .add(DisplayData.item("fn", enricher.getClass()));
+    if (refresh != null) {
+      display.add(DisplayData.item("refresh", Duration.millis(refresh.everyMillis())));
+    }
   }
 
   private WorkerTable<K, RowT> newTable() {

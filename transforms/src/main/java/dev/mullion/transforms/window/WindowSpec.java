@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
 /** A window's settings, null where unset: which go together, and the operation that they make. */
@@ -230,6 +231,28 @@ public abstract class WindowSpec {
       case SLIDING -> Grids.sliding(size, requireNonNull(every()), orZero(offset()), zone());
       default -> Grids.cumulating(size, requireNonNull(every()), orZero(offset()), zone());
     };
+  }
+
+  /** Adds the settings that were given. */
+  public void show(DisplayData.Builder display) {
+    display
+        .addIfNotNull(text("size", size() == null ? eventCount() : size()))
+        .addIfNotNull(text("every", every() == null ? everyEvents() : every()))
+        .addIfNotNull(text("zone", shape().isAligned() ? zone() : null))
+        .addIfNotNull(Times.shown("offset", offset()))
+        .addIfNotNull(Times.shown("fill", fill()))
+        .addIfNotNull(Times.shown("gap", gap()))
+        .addIfNotNull(Times.shown("maxLength", maxLength()))
+        .addIfNotNull(Times.shown("timeout", timeout()))
+        .addIfNotNull(Times.shown("allowedLateness", lateness()))
+        .addIfNotNull(Times.shown("earlyPanesEvery", earlyMillis()))
+        .addIfNotNull(DisplayData.item("earlyPanesEveryEvents", earlyEvents()))
+        .addIfNotNull(text("eviction", eviction()))
+        .addIfNotDefault(DisplayData.item("discardingPanes", discarding()), false);
+  }
+
+  private static DisplayData.ItemSpec<String> text(String setting, @Nullable Object value) {
+    return DisplayData.item(setting, value == null ? null : value.toString());
   }
 
   private Panes panes() {

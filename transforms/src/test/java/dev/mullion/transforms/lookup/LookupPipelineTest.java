@@ -23,10 +23,13 @@ import org.apache.beam.sdk.metrics.MetricsFilter;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.testing.TestPipeline;
 import org.apache.beam.sdk.testing.TestStream;
+import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.Reify;
 import org.apache.beam.sdk.transforms.Values;
+import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TimestampedValue;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
@@ -73,6 +76,27 @@ public class LookupPipelineTest {
     PAssert.that(enrich(orders(), "Region", regions).apply(Reify.timestamps()))
         .containsInAnyOrder(
             List.of(at(5, "tea/north"), at(5, "jam/null"), at(6, "oil/null"), at(1, "rye/north")));
+    pipeline.run();
+  }
+
+  @Test
+  public void aSideInputMayBeTheTable() {
+    PCollectionView<Map<String, String>> table =
+        pipeline.apply("Regions", Create.of(KV.of("ann", "north"))).apply(View.asMap());
+    PCollection<KV<String, String>> orders =
+        pipeline.apply(
+            "Orders",
+            Create.timestamped(
+                    order("ann", "tea", 5), order("bob", "jam", 5), order(null, "oil", 6))
+                .withCoder(KvCoder.of(NullableCoder.of(TEXT), TEXT)));
+    PAssert.that(
+            orders
+                .apply(
+                    Lookup.in(table)
+                        .perKey((String item, String region) -> item + "/" + region, TEXT))
+                .apply(Values.create())
+                .apply(Reify.timestamps()))
+        .containsInAnyOrder(List.of(at(5, "tea/north"), at(5, "jam/null"), at(6, "oil/null")));
     pipeline.run();
   }
 

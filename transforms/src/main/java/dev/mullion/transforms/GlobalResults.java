@@ -1,0 +1,28 @@
+package dev.mullion.transforms;
+
+import java.util.Map;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
+import org.apache.beam.sdk.values.PValue;
+import org.apache.beam.sdk.values.TupleTag;
+
+/** What a {@link Globally} transform emits: {@link Results} without keys. */
+public record GlobalResults<V, O>(
+    PCollection<O> output, PCollection<O> finals, PCollection<Late<V>> late) implements POutput {
+
+  @Override
+  public Pipeline getPipeline() {
+    return output.getPipeline();
+  }
+
+  @Override
+  public Map<TupleTag<?>, PValue> expand() {
+    return Results.tagged(output, finals, late);
+  }
+
+  @Override
+  public void finishSpecifyingOutput(String name, PInput input, PTransform<?, ?> transform) {}
+}
