@@ -17,6 +17,7 @@
     <module>runners/local</module>
     <module>runners/flink</module>
     <module>runners/dist</module>
+    <module>runners/bom</module>
   </modules>
 
   <properties>

@@ -7,6 +7,7 @@ import static org.joda.time.Duration.standardMinutes;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.AsOfJoin;
 import dev.mullion.transforms.Evictor;
+import dev.mullion.transforms.GlobalResults;
 import dev.mullion.transforms.IntervalJoin;
 import dev.mullion.transforms.KeyedProcess;
 import dev.mullion.transforms.Late;
@@ -22,6 +23,8 @@ import java.util.List;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.Count;
+import org.apache.beam.sdk.transforms.Values;
+import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.transforms.windowing.AfterPane;
 import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
 import org.apache.beam.sdk.transforms.windowing.CalendarWindows;
@@ -52,6 +55,24 @@ final class Examples {
     PCollection<KV<Card, WindowResult<Long>>> totals = hourly.finals();
     PCollection<KV<Card, Late<Payment>>> late = hourly.late();
     return new Hourly(totals, late);
+  }
+
+  PCollection<WindowResult<Long>> takings() {
+    GlobalResults<Payment, WindowResult<Long>> takings =
+        payments
+            .apply(Values.create())
+            .apply("Takings", Aggregate.fixed(standardHours(1)).globally(new Spend()));
+    return takings.finals();
+  }
+
+  PCollection<KV<Card, String>> lookupInSideInput(PCollection<KV<Card, String>> holders) {
+    PCollection<KV<Card, String>> described =
+        payments.apply(
+            "AddHolder",
+            Lookup.in(holders.apply(View.asMap()))
+                .perKey(
+                    (payment, holder) -> holder + " at " + payment.shop(), StringUtf8Coder.of()));
+    return described;
   }
 
   PCollection<KV<Card, KV<Payment, List<Long>>>> trailing() {

@@ -74,6 +74,29 @@ public class ExamplesTest {
   }
 
   @Test
+  public void takingsNeedNoKey() {
+    PAssert.that(
+            onAStream()
+                .takings()
+                .apply(MapElements.into(TypeDescriptors.longs()).via(WindowResult::value)))
+        .containsInAnyOrder(3L, 4L);
+    pipeline.run();
+  }
+
+  @Test
+  public void lookupReadsASideInput() {
+    var payments = Create.timestamped(at(10, TEA)).withCoder(CODER);
+    var holders =
+        Create.of(KV.of(CARD, "Ann")).withCoder(KvCoder.of(Card.CODER, StringUtf8Coder.of()));
+
+    PAssert.that(
+            new Examples(pipeline.apply("Payments", payments))
+                .lookupInSideInput(pipeline.apply("Holders", holders)))
+        .containsInAnyOrder(List.of(KV.of(CARD, "Ann at " + TEA.shop())));
+    pipeline.run();
+  }
+
+  @Test
   public void trailingAnswersEachPaymentForEachRange() {
     var payments = Create.timestamped(at(75, BOOK), at(10, TEA), at(20, BREAD)).withCoder(CODER);
 

@@ -8,30 +8,33 @@ import static org.junit.Assert.assertThrows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.Test;
 
-/** Keeps docs/library.md true. */
+/** Keeps the library's manual true. */
 public class ManualTest {
+  private static final List<String> PAGES = List.of("library.md");
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```(?:java|xml)\\R(.*?)```");
 
   @Test
   public void everyExampleIsInThisProject() throws IOException {
-    StringBuilder project = new StringBuilder(Files.readString(Path.of("pom.xml")));
-    try (Stream<Path> files = Files.walk(Path.of("src/main"))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+    StringBuilder project = new StringBuilder();
+    try (Stream<Path> files = Files.walk(Path.of(".."))) {
+      for (Path file : files.filter(ManualTest::isSource).toList()) {
         project.append(Files.readString(file));
       }
     }
     String built = withoutSpace(project.toString());
-    List<String> examples =
-        EXAMPLE
-            .matcher(Files.readString(Path.of("../../../docs/library.md")))
-            .results()
-            .map(match -> match.group(1))
-            .toList();
+    List<String> examples = new ArrayList<>();
+    for (String page : PAGES) {
+      EXAMPLE
+          .matcher(Files.readString(Path.of("../../../docs", page)))
+          .results()
+          .forEach(match -> examples.add(match.group(1)));
+    }
 
     assertThat(examples, not(empty()));
     assertThat(
@@ -44,6 +47,10 @@ public class ManualTest {
     for (String absent : List.of("dev.mullion.row.Row", "org.apache.flink.api.common.JobID")) {
       assertThrows(ClassNotFoundException.class, () -> Class.forName(absent));
     }
+  }
+
+  private static boolean isSource(Path file) {
+    return file.endsWith("pom.xml") || file.toString().matches(".*/src/main/.*\\.java");
   }
 
   private static String withoutSpace(String code) {
