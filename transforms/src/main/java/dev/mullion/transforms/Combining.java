@@ -1,5 +1,6 @@
 package dev.mullion.transforms;
 
+import dev.mullion.transforms.coder.CombineCoders;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
@@ -33,11 +34,12 @@ record Combining<V, I, A, O>(
 
   Aggregator<V, A, O> fold(OperationFactory.Input<V> input) throws CannotProvideCoderException {
     Coder<I> inputCoder = inputCoderOf.apply(input.valueCoder());
-    return new Aggregator<>(fn, inputOf, fn.getAccumulatorCoder(input.registry(), inputCoder));
+    return new Aggregator<>(
+        fn, inputOf, CombineCoders.ofAccumulator(fn, input.registry(), inputCoder));
   }
 
   Coder<O> outputCoder(OperationFactory.Input<V> input) throws CannotProvideCoderException {
-    return fn.getDefaultOutputCoder(input.registry(), inputCoderOf.apply(input.valueCoder()));
+    return CombineCoders.ofOutput(fn, input.registry(), inputCoderOf.apply(input.valueCoder()));
   }
 
   /** The function as one that aggregates a list of events all at once. */
