@@ -17,6 +17,17 @@
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-sdks-java-core</artifactId>
     </dependency>
+    <!-- The two sketches, which bring nothing further. -->
+    <dependency>
+      <groupId>com.datadoghq</groupId>
+      <artifactId>sketches-java</artifactId>
+      <version>0.8.3</version>
+    </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-direct-java</artifactId>
@@ -25,6 +36,12 @@
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>${beam.flink.runner}</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-expansion-service</artifactId>
+      <version>${beam.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -73,7 +90,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>*.engine:*.store:*.window:*.keyed</excludePackageNames>
+          <excludePackageNames>*.accumulator:*.engine:*.store:*.window:*.keyed</excludePackageNames>
           <quiet>true</quiet>
         </configuration>
         <executions>

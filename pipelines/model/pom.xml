@@ -43,16 +43,6 @@
       <version>1.8</version>
     </dependency>
     <dependency>
-      <groupId>com.datadoghq</groupId>
-      <artifactId>sketches-java</artifactId>
-      <version>0.8.3</version>
-    </dependency>
-    <dependency>
-      <groupId>com.dynatrace.hash4j</groupId>
-      <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
-    </dependency>
-    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>

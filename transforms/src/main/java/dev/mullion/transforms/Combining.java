@@ -24,8 +24,12 @@ record Combining<V, I, A, O>(
     SerializableFunction<Coder<V>, Coder<I>> inputCoderOf,
     boolean seesOrder) {
 
-  static <V, A, O> Combining<V, V, A, O> ofValues(CombineFn<V, A, O> fn) {
-    return new Combining<>(fn, Event::value, coder -> coder, false);
+  @SuppressWarnings("unchecked") // InEventOrder is declared over the function's own types.
+  static <V, A, O> Combining<V, ?, A, O> ofValues(CombineFn<V, A, O> fn) {
+    if (fn instanceof InEventOrder<?, ?, ?> ordered && ordered.needsEventOrder()) {
+      return ofEvents(((InEventOrder<V, A, O>) ordered).overEvents());
+    }
+    return new Combining<V, V, A, O>(fn, Event::value, coder -> coder, false);
   }
 
   static <V, A, O> Combining<V, Event<V>, A, O> ofEvents(CombineFn<Event<V>, A, O> fn) {

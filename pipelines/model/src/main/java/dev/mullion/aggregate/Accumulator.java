@@ -1,29 +1,20 @@
 package dev.mullion.aggregate;
 
 import dev.mullion.row.KeyFields;
+import dev.mullion.transforms.accumulator.AggregateState;
+import dev.mullion.transforms.accumulator.StateGroup;
 
 /** The partial result of all the aggregates of one {@link Compute}. */
-public final class Accumulator {
-  final State[] states;
-  long keyKinds;
+public final class Accumulator extends StateGroup {
+  long keyKinds = KeyFields.NO_KINDS;
 
-  Accumulator(State[] states, long keyKinds) {
-    this.states = states;
-    this.keyKinds = keyKinds;
+  Accumulator(AggregateState[] states) {
+    super(states);
   }
 
-  static Accumulator empty(AggregateFunction[] functions) {
-    State[] states = new State[functions.length];
-    for (int i = 0; i < states.length; i++) {
-      states[i] = functions[i].newState();
-    }
-    return new Accumulator(states, KeyFields.NO_KINDS);
-  }
-
-  void merge(Accumulator other) {
-    keyKinds = KeyFields.mergeKinds(keyKinds, other.keyKinds);
-    for (int i = 0; i < states.length; i++) {
-      states[i].merge(other.states[i]);
-    }
+  @Override
+  public void merge(AggregateState other) {
+    keyKinds = KeyFields.mergeKinds(keyKinds, ((Accumulator) other).keyKinds);
+    super.merge(other);
   }
 }

@@ -1,10 +1,10 @@
 package dev.mullion.aggregate;
 
-import dev.mullion.row.Wire;
+import dev.mullion.transforms.accumulator.StateShape;
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Arrays;
 import org.apache.beam.sdk.coders.CoderException;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.jspecify.annotations.Nullable;
@@ -14,20 +14,17 @@ final class AccumulatorCoder extends CustomCoder<Accumulator> {
   private static final long serialVersionUID = 1;
   private static final int VERSION = 1;
 
-  /** For each state, an aggregate that has one of its class. */
-  private final AggregateFunction[] functions;
+  private final StateShape shape;
 
-  AccumulatorCoder(AggregateFunction[] functions) {
-    this.functions = functions;
+  AccumulatorCoder(StateShape shape) {
+    this.shape = shape;
   }
 
   @Override
   public void encode(Accumulator accumulator, OutputStream out) throws IOException {
     out.write(VERSION);
     Wire.writeSigned(accumulator.keyKinds, out);
-    for (State state : accumulator.states) {
-      state.encode(out);
-    }
+    accumulator.encode(out);
   }
 
   @Override
@@ -36,21 +33,19 @@ final class AccumulatorCoder extends CustomCoder<Accumulator> {
     if (version != VERSION) {
       throw new CoderException("aggregates are stored in format " + version + ", not " + VERSION);
     }
-    Accumulator accumulator = Accumulator.empty(functions);
+    Accumulator accumulator = new Accumulator(shape.newParts());
     accumulator.keyKinds = Wire.readSigned(in);
-    for (State state : accumulator.states) {
-      state.decode(in);
-    }
+    accumulator.decode(in);
     return accumulator;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof AccumulatorCoder that && Arrays.equals(functions, that.functions);
+    return other instanceof AccumulatorCoder that && shape.equals(that.shape);
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(functions);
+    return shape.hashCode();
   }
 }

@@ -6,6 +6,7 @@ import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
 import dev.mullion.expr.Type;
 import dev.mullion.row.Row;
+import dev.mullion.transforms.accumulator.Recent;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -58,7 +59,7 @@ final class Calls implements Aggregates {
     }
   }
 
-  /** A state of the class that {@code function} has, fed by the numbered input. */
+  /** A state of the shape that {@code function} has, fed by the numbered input. */
   record Slot(AggregateFunction function, int input) implements Serializable {}
 
   /** A result to take from the numbered slot. {@code fraction} is zero unless the call has one. */
@@ -94,12 +95,11 @@ final class Calls implements Aggregates {
     if (wanted.reading == InputKind.NUMBER) {
       inputs.set(input, wanted);
     }
-    Class<?> stateClass = function.newState().getClass();
     int slot =
         findOrAdd(
             slots,
             new Slot(function, input),
-            it -> it.input == input && it.function.newState().getClass() == stateClass);
+            it -> it.input == input && it.function.shape.equals(function.shape));
     var output = new Output(call.toString(), function, slot, fraction);
     return new Result(
         findOrAdd(outputs, output, output::equals),

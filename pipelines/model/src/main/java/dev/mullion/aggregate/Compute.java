@@ -215,11 +215,7 @@ public final class Compute implements Serializable {
   private @Nullable Object[] evaluate(@Nullable Object[] known) {
     for (int i = 0; i < outputs.size(); i++) {
       Output output = outputs.get(i);
-      if (output.function().reading == InputKind.ORDERED) {
-        Extremes.refuseMixed(known[i], output.text());
-      } else if (output.function().reading == InputKind.RANKED) {
-        Best.refuseMixed(known[i], output.text());
-      }
+      MixedValues.refuse(output.function().reading, known[i], output.text());
     }
     Row results = Row.of(resultLayout, known);
     @Nullable Object[] values = new Object[formulas.length];

@@ -3,6 +3,7 @@ package dev.mullion.aggregate;
 import dev.mullion.aggregate.Calls.Output;
 import dev.mullion.aggregate.Calls.Slot;
 import dev.mullion.row.KeyFields;
+import dev.mullion.transforms.accumulator.StateShape;
 import dev.mullion.transforms.event.Event;
 import java.util.Iterator;
 import java.util.List;
@@ -17,19 +18,19 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     permits ValueKeepingFn {
   private final SerializableFunction<V, Inputs> inputsOf;
   private final int[] inputOfSlot;
-  private final AggregateFunction[] functionOfSlot;
+  final StateShape shape;
   private final Output[] outputs;
 
   ComputeFn(SerializableFunction<V, Inputs> inputsOf, List<Slot> slots, List<Output> outputs) {
     this.inputsOf = inputsOf;
     this.inputOfSlot = slots.stream().mapToInt(Slot::input).toArray();
-    this.functionOfSlot = slots.stream().map(Slot::function).toArray(AggregateFunction[]::new);
+    this.shape = StateShape.groupOf(slots.stream().map(slot -> slot.function().shape).toList());
     this.outputs = outputs.toArray(Output[]::new);
   }
 
   @Override
   public Accumulator createAccumulator() {
-    return Accumulator.empty(functionOfSlot);
+    return new Accumulator(shape.newParts());
   }
 
   @Override
@@ -61,7 +62,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     return extractFrom(accumulator.states, accumulator.keyKinds);
   }
 
-  /** The results, given a {@link State} or a {@link State.Tally} for each slot. */
+  /** The results, given a state or a tally for each slot. */
   final Aggregated extractFrom(Object[] slots, long keyKinds) {
     @Nullable Object[] values = new Object[outputs.length];
     for (int i = 0; i < values.length; i++) {
@@ -73,7 +74,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
 
   @Override
   public Coder<Accumulator> getAccumulatorCoder(CoderRegistry registry, Coder<Event<V>> input) {
-    return new AccumulatorCoder(functionOfSlot);
+    return new AccumulatorCoder(shape);
   }
 
   @Override

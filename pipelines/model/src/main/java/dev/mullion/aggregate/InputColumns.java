@@ -2,7 +2,7 @@ package dev.mullion.aggregate;
 
 import dev.mullion.column.DecimalColumn;
 import dev.mullion.row.ValueCoder;
-import dev.mullion.row.Wire;
+import dev.mullion.transforms.accumulator.AggregateState;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +34,7 @@ public final class InputColumns {
     return columns.length;
   }
 
-  void addTo(State state, int input, int record, Event<?> event) {
+  void addTo(AggregateState state, int input, int record, Event<?> event) {
     Column column = columns[input];
     if (column.given[record] && column.decimals != null) {
       state.addDecimal(column.decimals.unscaled(record), column.decimals.scale(record), event);
@@ -49,7 +49,8 @@ public final class InputColumns {
   void encode(int input, int record, OutputStream out) throws IOException {
     Column column = columns[input];
     if (column.given[record] && column.decimals != null) {
-      Wire.writeDecimalValue(column.decimals.unscaled(record), column.decimals.scale(record), out);
+      ValueCoder.writeDecimalValue(
+          column.decimals.unscaled(record), column.decimals.scale(record), out);
     } else {
       ValueCoder.of().encode(value(input, record), out);
     }

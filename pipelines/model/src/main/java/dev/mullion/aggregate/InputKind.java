@@ -1,9 +1,11 @@
 package dev.mullion.aggregate;
 
 import dev.mullion.expr.Expression;
+import dev.mullion.row.BadValueException;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Row;
 import dev.mullion.row.Values;
+import dev.mullion.transforms.accumulator.PercentileSketch;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +43,21 @@ enum InputKind {
     return switch (this) {
       case PRESENCE -> PRESENT;
       case NUMBER -> Values.number(value, argument.text());
-      case SKETCHED_NUMBER ->
-          PercentileSketch.checked(Values.number(value, argument.text()), argument.text());
+      case SKETCHED_NUMBER -> sketchable(Values.number(value, argument.text()), argument.text());
       case IDENTITY ->
           Values.keyText(value instanceof BigDecimal number ? Decimals.shortest(number) : value);
       default -> value;
     };
+  }
+
+  private static @Nullable BigDecimal sketchable(@Nullable BigDecimal number, String field) {
+    if (number != null && !PercentileSketch.canHold(number)) {
+      throw new BadValueException(
+          field,
+          number,
+          "has an exponent outside approx_percentile's range of -100 to 100; use percentile");
+    }
+    return number;
   }
 
   boolean isNumeric() {

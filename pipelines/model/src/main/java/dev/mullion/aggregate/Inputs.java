@@ -1,5 +1,6 @@
 package dev.mullion.aggregate;
 
+import dev.mullion.transforms.accumulator.AggregateState;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,7 +34,7 @@ public final class Inputs extends KeyedValues {
   }
 
   /** Adds one of the inputs to a state, unless it is null. */
-  void addTo(State state, int input, Event<?> event) {
+  void addTo(AggregateState state, int input, Event<?> event) {
     if (columns != null) {
       columns.addTo(state, input, record, event);
     } else if (values[input] != null) {

@@ -1,7 +1,7 @@
 package dev.mullion.aggregate;
 
 import dev.mullion.row.ValueCoder;
-import dev.mullion.row.Wire;
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

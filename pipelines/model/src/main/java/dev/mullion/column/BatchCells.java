@@ -7,7 +7,6 @@ import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.row.TextMark;
 import dev.mullion.row.ValueCoder;
-import dev.mullion.row.Wire;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -153,9 +152,9 @@ final class BatchCells {
   void encode(int cell, OutputStream out) throws IOException {
     int kind = kinds[cell];
     if (kind == TEXT + TextMark.UNSTATED.ordinal()) {
-      Wire.writeTextValue(text, start(cell), length(cell), out);
+      ValueCoder.writeTextValue(text, start(cell), length(cell), out);
     } else if (kind >= DECIMAL) {
-      Wire.writeDecimalValue(bits[cell], kind - DECIMAL, out);
+      ValueCoder.writeDecimalValue(bits[cell], kind - DECIMAL, out);
     } else {
       ValueCoder.of().encode(value(cell), out);
     }

@@ -4,7 +4,7 @@ import dev.mullion.expr.Expression;
 import dev.mullion.row.Decimals;
 import dev.mullion.row.Field;
 import dev.mullion.row.ValueType;
-import dev.mullion.row.Wire;
+import dev.mullion.transforms.accumulator.Wire;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

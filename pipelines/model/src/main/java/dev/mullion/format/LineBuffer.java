@@ -3,7 +3,7 @@ package dev.mullion.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.row.Decimals;
-import dev.mullion.row.Wire;
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;

@@ -1,24 +1,21 @@
 package dev.mullion.row;
 
+import dev.mullion.transforms.accumulator.DecimalMath;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads text as exact decimals, and holds the limits on numbers. */
 public final class Decimals {
-  public static final int MAX_DIGITS = 1_000;
-  public static final int MAX_EXPONENT = 1_000;
+  public static final int MAX_DIGITS = DecimalMath.MAX_DIGITS;
+  public static final int MAX_EXPONENT = DecimalMath.MAX_EXPONENT;
 
   /** Any run of this many digits fits a long. */
-  public static final int LONG_DIGITS = 18;
+  public static final int LONG_DIGITS = DecimalMath.LONG_DIGITS;
 
-  private static final int QUOTIENT_DIGITS = 16;
   private static final String TOO_LARGE =
       "is past the limit for a number: 1,000 digits, and an exponent from -1,000 to 1,000";
   private static final String NOT_A_NUMBER = "is not a number";
@@ -26,21 +23,26 @@ public final class Decimals {
   private static final Pattern SHAPE =
       Pattern.compile("([+-]?)([0-9.,][0-9.,' ]*+)(?:[eE]([+-]?[0-9]++))?");
 
-  private static final long[] POWERS_OF_TEN =
-      LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
-
   private Decimals() {}
 
-  /** For an exponent from 0 to {@link #LONG_DIGITS}. */
   public static long powerOfTen(int exponent) {
-    return POWERS_OF_TEN[exponent];
+    return DecimalMath.powerOfTen(exponent);
   }
 
-  /** Whether the number has no exponent, and at most {@link #LONG_DIGITS} digits and places. */
   public static boolean fitsLong(BigDecimal number) {
-    return number.scale() >= 0
-        && number.scale() <= LONG_DIGITS
-        && number.precision() <= LONG_DIGITS;
+    return DecimalMath.fitsLong(number);
+  }
+
+  public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
+    return DecimalMath.divide(dividend, divisor);
+  }
+
+  public static boolean isWithinLimits(BigDecimal number) {
+    return DecimalMath.isWithinLimits(number);
+  }
+
+  public static BigDecimal shortest(BigDecimal number) {
+    return DecimalMath.shortest(number);
   }
 
   /**
@@ -78,12 +80,6 @@ public final class Decimals {
     return MISSING.contains(tidy(text).toLowerCase(Locale.ROOT));
   }
 
-  /** The quotient to 16 digits, or to as many as the dividend has and two more. */
-  public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
-    int digits = Math.min(MAX_DIGITS, Math.max(QUOTIENT_DIGITS, dividend.precision() + 2));
-    return shortest(dividend.divide(divisor, new MathContext(digits, RoundingMode.HALF_EVEN)));
-  }
-
   /**
    * Returns {@code number} if it is within the limits.
    *
@@ -94,23 +90,6 @@ public final class Decimals {
       throw new BadValueException(field, number, TOO_LARGE);
     }
     return number;
-  }
-
-  /** Whether the digits are few enough, and so is the exponent in scientific notation. */
-  public static boolean isWithinLimits(BigDecimal number) {
-    int digits = number.precision();
-    return digits <= MAX_DIGITS && Math.abs((long) digits - number.scale() - 1) <= MAX_EXPONENT;
-  }
-
-  /** The number without trailing zeros in its fraction, so that equal numbers print alike. */
-  public static BigDecimal shortest(BigDecimal number) {
-    if (number.scale() == 0 && number.precision() <= MAX_DIGITS) {
-      return number;
-    }
-    BigDecimal stripped = number.stripTrailingZeros();
-    boolean hasExponent =
-        stripped.scale() < 0 && stripped.precision() - stripped.scale() <= MAX_DIGITS;
-    return hasExponent ? stripped.setScale(0) : stripped;
   }
 
   /** The usual case, in one pass: a sign, digits that fit a long, and at most one decimal mark. */

@@ -2,6 +2,7 @@ package dev.mullion.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

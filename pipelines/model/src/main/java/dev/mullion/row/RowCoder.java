@@ -1,5 +1,6 @@
 package dev.mullion.row;
 
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

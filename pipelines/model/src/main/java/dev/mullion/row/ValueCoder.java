@@ -1,5 +1,6 @@
 package dev.mullion.row;
 
+import dev.mullion.transforms.accumulator.Wire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,8 +22,8 @@ public final class ValueCoder extends AtomicCoder<@Nullable Object> {
   private static final ValueCoder INSTANCE = new ValueCoder();
 
   private static final int NULL = 0;
-  static final int TEXT = 1;
-  static final int NUMBER = 2;
+  private static final int TEXT = 1;
+  private static final int NUMBER = 2;
   private static final int FALSE = 3;
   private static final int TRUE = 4;
   private static final int TIME = 5;
@@ -76,6 +77,21 @@ public final class ValueCoder extends AtomicCoder<@Nullable Object> {
     } else {
       throw new CoderException("a row cannot hold a " + value.getClass().getName());
     }
+  }
+
+  /** Writes a number as {@link #encode} does. */
+  public static void writeDecimalValue(long unscaled, int scale, OutputStream out)
+      throws IOException {
+    out.write(NUMBER);
+    Wire.writeDecimal(unscaled, scale, out);
+  }
+
+  /** Writes text as {@link #encode} does. */
+  public static void writeTextValue(byte[] utf8, int start, int length, OutputStream out)
+      throws IOException {
+    out.write(TEXT);
+    VarInt.encode(length, out);
+    out.write(utf8, start, length);
   }
 
   @Override

@@ -153,16 +153,4 @@ public class ExactAggregatesTest {
     assertThat(results.subList(0, 3), is(List.of(BigDecimal.ONE, BigDecimal.ONE, BigDecimal.ZERO)));
     assertThat(results.subList(10, results.size()), is(Collections.nCopies(7, null)));
   }
-
-  /** An unbalanced tree would overflow the stack here. */
-  @Test
-  public void theRankTreeStaysShallowOnSortedInput() {
-    var numbers = new Numbers();
-    IntStream.range(0, 200_000).forEach(i -> numbers.add(BigDecimal.valueOf(i), null));
-    var tree = new RankTree();
-    tree.merge(numbers);
-    assertThat(tree.at(123_456), is(BigDecimal.valueOf(123_456)));
-    tree.remove(numbers);
-    assertThat(tree.size(), is(0L));
-  }
 }

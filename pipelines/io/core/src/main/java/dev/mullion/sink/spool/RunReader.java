@@ -3,8 +3,8 @@ package dev.mullion.sink.spool;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.row.Layout;
-import dev.mullion.row.Wire;
 import dev.mullion.storage.StoragePath;
+import dev.mullion.transforms.accumulator.Wire;
 import dev.mullion.transforms.event.Position;
 import java.io.Closeable;
 import java.io.IOException;

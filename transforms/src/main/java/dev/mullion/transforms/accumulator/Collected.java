@@ -1,4 +1,4 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
@@ -9,15 +9,24 @@ import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Every input, with its place in event order. */
-final class Collected implements State.Growing, InOrder {
+@Internal
+public final class Collected implements AggregateState.Growing, InOrder {
+  private final ValueKind kind;
   private final List<Placed> items = new ArrayList<>();
+
+  Collected(ValueKind kind) {
+    this.kind = kind;
+  }
 
   @Override
   public @Nullable List<Object> values() {
-    return items.isEmpty() ? null : items.stream().sorted().map(Placed::value).toList();
+    return items.isEmpty()
+        ? null
+        : items.stream().sorted((a, b) -> a.compareTo(b, kind)).map(Placed::value).toList();
   }
 
   @Override
@@ -26,27 +35,31 @@ final class Collected implements State.Growing, InOrder {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     items.addAll(((Collected) other).items);
   }
 
   @Override
   public void encode(OutputStream out) throws IOException {
-    Placed.encodeAll(items, out);
+    Placed.encodeAll(kind, items, out);
   }
 
   @Override
   public void decode(InputStream in) throws IOException {
-    Placed.decodeAll(in, items);
+    Placed.decodeAll(kind, in, items);
   }
 
   @Override
   public Tally newTally() {
-    return new SortedTally();
+    return new SortedTally(kind);
   }
 
   private static final class SortedTally implements Tally, InOrder {
-    private final NavigableMap<Placed, Integer> copies = new TreeMap<>();
+    private final NavigableMap<Placed, Integer> copies;
+
+    SortedTally(ValueKind kind) {
+      copies = new TreeMap<>((a, b) -> a.compareTo(b, kind));
+    }
 
     @Override
     public @Nullable List<Object> values() {
@@ -56,12 +69,12 @@ final class Collected implements State.Growing, InOrder {
     }
 
     @Override
-    public void merge(State piece) {
+    public void merge(AggregateState piece) {
       ((Collected) piece).items.forEach(item -> copies.merge(item, 1, Integer::sum));
     }
 
     @Override
-    public void remove(State piece) {
+    public void remove(AggregateState piece) {
       for (Placed item : ((Collected) piece).items) {
         copies.computeIfPresent(item, (same, count) -> count == 1 ? null : count - 1);
       }

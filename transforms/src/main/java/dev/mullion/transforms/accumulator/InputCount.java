@@ -1,18 +1,19 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.VarInt;
 
 /** The number of inputs. */
-final class InputCount implements State {
+@Internal
+public final class InputCount implements AggregateState {
   private long count;
 
-  BigDecimal count() {
-    return BigDecimal.valueOf(count);
+  public long count() {
+    return count;
   }
 
   @Override
@@ -21,7 +22,7 @@ final class InputCount implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     count += ((InputCount) other).count;
   }
 

@@ -1,33 +1,28 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The input at one end of event order. */
-abstract sealed class End implements State {
+@Internal
+public final class End implements AggregateState {
+  private final ValueKind kind;
+
+  /** -1 for the first, and 1 for the last. */
+  private final int direction;
+
   private @Nullable Placed held;
 
-  static final class First extends End {
-    @Override
-    boolean beats(Placed offered, Placed held) {
-      return offered.compareTo(held) < 0;
-    }
+  End(ValueKind kind, int direction) {
+    this.kind = kind;
+    this.direction = direction;
   }
 
-  static final class Last extends End {
-    @Override
-    boolean beats(Placed offered, Placed held) {
-      return offered.compareTo(held) > 0;
-    }
-  }
-
-  abstract boolean beats(Placed offered, Placed held);
-
-  @Nullable Object value() {
+  public @Nullable Object value() {
     return held == null ? null : held.value();
   }
 
@@ -37,12 +32,13 @@ abstract sealed class End implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     offer(((End) other).held);
   }
 
   private void offer(@Nullable Placed offered) {
-    if (offered != null && (held == null || beats(offered, held))) {
+    if (offered != null
+        && (held == null || Integer.signum(offered.compareTo(held, kind)) == direction)) {
       held = offered;
     }
   }
@@ -51,12 +47,12 @@ abstract sealed class End implements State {
   public void encode(OutputStream out) throws IOException {
     out.write(held == null ? 0 : 1);
     if (held != null) {
-      held.encode(out);
+      held.encode(kind, out);
     }
   }
 
   @Override
   public void decode(InputStream in) throws IOException {
-    held = Wire.readByte(in) == 0 ? null : Placed.decode(in);
+    held = Wire.readByte(in) == 0 ? null : Placed.decode(kind, in);
   }
 }

@@ -1,7 +1,5 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Decimals;
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,13 +9,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.VarInt;
 
 /**
  * Every input, for exact percentiles. They are sorted only when one is asked for. Nearly all are
  * kept as longs at one scale, since a percentile does not show the zeros that end a fraction.
  */
-final class Numbers implements State.Growing, Ranked {
+@Internal
+public final class Numbers implements AggregateState.Growing, Ranked {
   private static final long[] NONE = {};
 
   private long[] digits = NONE;
@@ -74,7 +74,7 @@ final class Numbers implements State.Growing, Ranked {
   }
 
   private void add(BigDecimal number) {
-    if (Decimals.fitsLong(number)) {
+    if (DecimalMath.fitsLong(number)) {
       add(Wire.unscaledLong(number), number.scale());
     } else {
       others.add(number);
@@ -83,7 +83,7 @@ final class Numbers implements State.Growing, Ranked {
 
   private void add(long unscaled, int places) {
     if (places > scale && canRaise(largest, places - scale)) {
-      long factor = Decimals.powerOfTen(places - scale);
+      long factor = DecimalMath.powerOfTen(places - scale);
       for (int i = 0; i < count; i++) {
         digits[i] *= factor;
       }
@@ -97,16 +97,16 @@ final class Numbers implements State.Growing, Ranked {
     if (count == digits.length) {
       digits = Arrays.copyOf(digits, 2 * count + 1);
     }
-    digits[count] = unscaled * Decimals.powerOfTen(scale - places);
+    digits[count] = unscaled * DecimalMath.powerOfTen(scale - places);
     largest = Math.max(largest, Math.abs(digits[count++]));
   }
 
   private static boolean canRaise(long magnitude, int places) {
-    return magnitude < Decimals.powerOfTen(Decimals.LONG_DIGITS - places);
+    return magnitude < DecimalMath.powerOfTen(DecimalMath.LONG_DIGITS - places);
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     Numbers that = (Numbers) other;
     for (int i = 0; i < that.count; i++) {
       add(that.digits[i], that.scale);

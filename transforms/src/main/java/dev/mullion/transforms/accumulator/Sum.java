@@ -1,13 +1,11 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Decimals;
-import dev.mullion.row.ValueCoder;
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.VarInt;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * An exact sum, kept in a scaled long; what will not fit spills into a {@link BigDecimal}. Either
  * way the total has as many decimal places as the input with the most.
  */
-final class Sum implements State {
+@Internal
+public final class Sum implements AggregateState {
   private long count;
   private long unscaled;
   private int scale;
@@ -25,12 +24,12 @@ final class Sum implements State {
     return count;
   }
 
-  @Nullable BigDecimal total() {
+  public @Nullable BigDecimal total() {
     return count == 0 ? null : totalOrZero();
   }
 
-  @Nullable BigDecimal mean() {
-    return count == 0 ? null : Decimals.divide(totalOrZero(), BigDecimal.valueOf(count));
+  public @Nullable BigDecimal mean() {
+    return count == 0 ? null : DecimalMath.divide(totalOrZero(), BigDecimal.valueOf(count));
   }
 
   BigDecimal totalOrZero() {
@@ -42,7 +41,7 @@ final class Sum implements State {
   public void add(Object input, Event<?> event) {
     BigDecimal number = (BigDecimal) input;
     count++;
-    if (Decimals.fitsLong(number)) {
+    if (DecimalMath.fitsLong(number)) {
       addScaled(Wire.unscaledLong(number), number.scale());
     } else {
       spill(number);
@@ -56,7 +55,7 @@ final class Sum implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     Sum that = (Sum) other;
     count += that.count;
     addScaled(that.unscaled, that.scale);
@@ -70,7 +69,7 @@ final class Sum implements State {
     long theirs = digits;
     boolean fits = true;
     if (places != scale) {
-      long factor = Decimals.powerOfTen(Math.abs(places - scale));
+      long factor = DecimalMath.powerOfTen(Math.abs(places - scale));
       long coarser = places > scale ? mine : theirs;
       long raised = coarser * factor;
       fits = Math.multiplyHigh(coarser, factor) == (raised >> 63);

@@ -1,4 +1,4 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import com.datadoghq.sketch.ddsketch.DDSketch;
 import com.datadoghq.sketch.ddsketch.encoding.ByteArrayInput;
@@ -6,21 +6,20 @@ import com.datadoghq.sketch.ddsketch.encoding.GrowingByteArrayOutput;
 import com.datadoghq.sketch.ddsketch.mapping.CubicallyInterpolatedMapping;
 import com.datadoghq.sketch.ddsketch.mapping.IndexMapping;
 import com.datadoghq.sketch.ddsketch.store.UnboundedSizeDenseStore;
-import dev.mullion.row.BadValueException;
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
+import org.apache.beam.sdk.annotations.Internal;
 
 /**
  * A DDSketch: counts in buckets so narrow that the number at any rank is known to within 1%. No
  * buckets are ever collapsed, which would break that promise; the range of inputs bounds them.
  */
-final class PercentileSketch implements State, Ranked {
+@Internal
+public final class PercentileSketch implements AggregateState, Ranked {
   /** Leaves room within 1% for rounding to {@link #DIGITS}. */
   private static final IndexMapping BUCKETS = new CubicallyInterpolatedMapping(0.009);
 
@@ -29,16 +28,10 @@ final class PercentileSketch implements State, Ranked {
 
   private final DDSketch sketch = new DDSketch(BUCKETS, UnboundedSizeDenseStore::new);
 
-  static @Nullable BigDecimal checked(@Nullable BigDecimal number, String field) {
-    if (number != null
-        && number.signum() != 0
-        && Math.abs(number.precision() - number.scale() - 1) > MAX_EXPONENT) {
-      throw new BadValueException(
-          field,
-          number,
-          "has an exponent outside approx_percentile's range of -100 to 100; use percentile");
-    }
-    return number;
+  /** Whether the number is zero, or has an exponent from -100 to 100. */
+  public static boolean canHold(BigDecimal number) {
+    return number.signum() == 0
+        || Math.abs(number.precision() - number.scale() - 1) <= MAX_EXPONENT;
   }
 
   @Override
@@ -59,7 +52,7 @@ final class PercentileSketch implements State, Ranked {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     sketch.mergeWith(((PercentileSketch) other).sketch);
   }
 

@@ -1,12 +1,13 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers that can be picked by rank, and the percentiles that follow from that. */
-interface Ranked {
+@Internal
+public interface Ranked {
   BigDecimal HALF = new BigDecimal("0.5");
 
   long size();
@@ -21,7 +22,7 @@ interface Ranked {
     }
     BigDecimal rank = fraction.multiply(BigDecimal.valueOf(size()));
     long index = Math.max(0, rank.setScale(0, RoundingMode.CEILING).longValue() - 1);
-    return Decimals.shortest(at(index));
+    return DecimalMath.shortest(at(index));
   }
 
   /** The point {@code fraction} of the way from the first rank to the last, on straight lines. */
@@ -33,7 +34,7 @@ interface Ranked {
     long index = place.longValue();
     BigDecimal beyond = place.subtract(BigDecimal.valueOf(index));
     BigDecimal below = at(index);
-    return Decimals.shortest(
+    return DecimalMath.shortest(
         beyond.signum() == 0 ? below : below.add(at(index + 1).subtract(below).multiply(beyond)));
   }
 

@@ -1,21 +1,21 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.VarInt;
 
 /** Each distinct input and how often it came, which tells when the last of it has left a range. */
-final class DistinctValues implements State.Growing, State.Tally {
+@Internal
+public final class DistinctValues implements AggregateState.Growing, AggregateState.Tally {
   private final Map<String, Long> counts = new HashMap<>();
 
-  BigDecimal count() {
-    return BigDecimal.valueOf(counts.size());
+  public long count() {
+    return counts.size();
   }
 
   @Override
@@ -24,12 +24,12 @@ final class DistinctValues implements State.Growing, State.Tally {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     ((DistinctValues) other).counts.forEach(this::change);
   }
 
   @Override
-  public void remove(State piece) {
+  public void remove(AggregateState piece) {
     ((DistinctValues) piece).counts.forEach((text, count) -> change(text, -count));
   }
 

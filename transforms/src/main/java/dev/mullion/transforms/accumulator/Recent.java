@@ -1,4 +1,4 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
@@ -7,19 +7,31 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The last inputs in event order, for {@code lag}: the newest, and as many before it as the lag is
  * long. An input is a list of a value, which may be null, and that length.
  */
-final class Recent implements State {
-  static final int MAX_LAG = 1_000;
+@Internal
+public final class Recent implements AggregateState {
+  public static final int MAX_LAG = 1_000;
 
+  private final ValueKind kind;
   private final List<Placed> oldestFirst = new ArrayList<>();
 
-  @Nullable Object lagged() {
-    return oldestFirst.size() == capacity() ? oldest().get(0) : null;
+  Recent(ValueKind kind) {
+    this.kind = kind;
+  }
+
+  public @Nullable Object lagged() {
+    return reachesBack() ? oldest().get(0) : null;
+  }
+
+  /** Whether it has had as many inputs as the lag needs. */
+  public boolean reachesBack() {
+    return oldestFirst.size() == capacity();
   }
 
   private List<?> oldest() {
@@ -37,24 +49,24 @@ final class Recent implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     oldestFirst.addAll(((Recent) other).oldestFirst);
     trim();
   }
 
   private void trim() {
     // Two sorted runs, which the sort merges in one pass.
-    oldestFirst.sort(null);
+    oldestFirst.sort((a, b) -> a.compareTo(b, kind));
     oldestFirst.subList(0, Math.max(0, oldestFirst.size() - capacity())).clear();
   }
 
   @Override
   public void encode(OutputStream out) throws IOException {
-    Placed.encodeAll(oldestFirst, out);
+    Placed.encodeAll(kind, oldestFirst, out);
   }
 
   @Override
   public void decode(InputStream in) throws IOException {
-    Placed.decodeAll(in, oldestFirst);
+    Placed.decodeAll(kind, in, oldestFirst);
   }
 }

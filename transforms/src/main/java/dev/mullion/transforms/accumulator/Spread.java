@@ -1,21 +1,22 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
-import dev.mullion.row.Decimals;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The sums of the inputs and of their squares. Being exact, they lose nothing by cancelling. */
-final class Spread implements State {
+@Internal
+public final class Spread implements AggregateState {
   private final Sum values = new Sum();
   private final Sum squares = new Sum();
 
   /** Of a sample, so null for fewer than two values. */
-  @Nullable BigDecimal standardDeviation() {
+  public @Nullable BigDecimal standardDeviation() {
     if (values.count() < 2) {
       return null;
     }
@@ -24,7 +25,7 @@ final class Spread implements State {
         n.multiply(squares.totalOrZero())
             .subtract(values.totalOrZero().pow(2))
             .divide(n.multiply(n.subtract(BigDecimal.ONE)), MathContext.DECIMAL128);
-    return Decimals.shortest(variance.sqrt(MathContext.DECIMAL64));
+    return DecimalMath.shortest(variance.sqrt(MathContext.DECIMAL64));
   }
 
   @Override
@@ -35,7 +36,7 @@ final class Spread implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     values.merge(((Spread) other).values);
     squares.merge(((Spread) other).squares);
   }

@@ -1,19 +1,21 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import org.apache.beam.sdk.annotations.Internal;
 
 /**
  * What an aggregate remembers of its inputs. Its result must depend on the events alone, not on the
  * order or grouping in which they were added and merged.
  *
- * <p>Savepoints hold the encoding: a change to it needs a new version in {@link AccumulatorCoder}.
+ * <p>Savepoints hold the encoding, so it must not change.
  */
-interface State {
-  /** Adds what the aggregate's {@link InputKind} took from an event. Nulls never get here. */
+@Internal
+public interface AggregateState {
+  /** Adds what the aggregate took from an event. Nulls never get here. */
   void add(Object input, Event<?> event);
 
   /** Adds a number of at most 18 digits and places, which most states take without an object. */
@@ -22,7 +24,7 @@ interface State {
   }
 
   /** Adds a state of the same class, without changing it or sharing anything mutable with it. */
-  void merge(State other);
+  void merge(AggregateState other);
 
   void encode(OutputStream out) throws IOException;
 
@@ -30,15 +32,20 @@ interface State {
   void decode(InputStream in) throws IOException;
 
   /** A state that grows with its input. */
-  interface Growing extends State {
+  interface Growing extends AggregateState {
     Tally newTally();
   }
 
   /** The values of many {@link Growing} states. It answers the same questions as one of them. */
   interface Tally {
-    void merge(State piece);
+    void merge(AggregateState piece);
 
     /** Removes values, each of which was added, though maybe as part of other pieces. */
-    void remove(State piece);
+    void remove(AggregateState piece);
+
+    /** What answers for the range, given the merged summaries of its pieces. */
+    default Object beside(AggregateState summary) {
+      return this;
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import java.math.BigDecimal;
 import java.util.SplittableRandom;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A multiset of numbers that adds, removes and picks by rank in O(log n) expected steps, n being
  * the distinct numbers. It is a treap whose nodes know how many numbers lie under them.
  */
-final class RankTree implements State.Tally, Ranked {
+final class RankTree implements AggregateState.Tally, Ranked {
   /** Shapes the tree and never an answer. Unseeded, so that no input can unbalance it. */
   private final SplittableRandom priorities = new SplittableRandom();
 
@@ -57,12 +57,12 @@ final class RankTree implements State.Tally, Ranked {
   }
 
   @Override
-  public void merge(State piece) {
+  public void merge(AggregateState piece) {
     ((Numbers) piece).forEach(number -> root = insert(root, number));
   }
 
   @Override
-  public void remove(State piece) {
+  public void remove(AggregateState piece) {
     ((Numbers) piece).forEach(number -> root = delete(root, number));
   }
 

@@ -1,16 +1,15 @@
-package dev.mullion.aggregate;
+package dev.mullion.transforms.accumulator;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.mullion.row.Wire;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * since most slices and keys see few; more go into an UltraLogLog, whose standard error is 1.2%.
  * Either form depends on the set of inputs alone.
  */
-final class DistinctSketch implements State {
+@Internal
+public final class DistinctSketch implements AggregateState {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
   private static final int INDEX_BITS = 12;
   private static final int MAX_TOKENS = (1 << INDEX_BITS) / Integer.BYTES;
@@ -29,9 +29,8 @@ final class DistinctSketch implements State {
 
   private @Nullable UltraLogLog registers;
 
-  BigDecimal count() {
-    return BigDecimal.valueOf(
-        registers == null ? tokens.length : Math.round(registers.getDistinctCountEstimate()));
+  public long count() {
+    return registers == null ? tokens.length : Math.round(registers.getDistinctCountEstimate());
   }
 
   @Override
@@ -45,7 +44,7 @@ final class DistinctSketch implements State {
   }
 
   @Override
-  public void merge(State other) {
+  public void merge(AggregateState other) {
     DistinctSketch that = (DistinctSketch) other;
     if (that.registers == null) {
       addTokens(that.tokens);

@@ -1,4 +1,4 @@
-package dev.mullion.row;
+package dev.mullion.transforms.accumulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,9 +8,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.VarInt;
 
 /** The pieces that the encodings of rows, keys and accumulators share. Savepoints hold them. */
+@Internal
 public final class Wire {
   private Wire() {}
 
@@ -55,7 +57,7 @@ public final class Wire {
 
   /** Writes the scale, with a low bit that says whether the digits fit a long, then the digits. */
   public static void writeDecimal(BigDecimal number, OutputStream out) throws IOException {
-    if (number.precision() <= Decimals.LONG_DIGITS) {
+    if (number.precision() <= DecimalMath.LONG_DIGITS) {
       writeDecimal(unscaledLong(number), number.scale(), out);
     } else {
       writeSigned(((long) number.scale() << 1) | 1, out);
@@ -66,21 +68,6 @@ public final class Wire {
   public static void writeDecimal(long unscaled, int scale, OutputStream out) throws IOException {
     writeSigned((long) scale << 1, out);
     writeSigned(unscaled, out);
-  }
-
-  /** Writes a number as {@link ValueCoder} does. */
-  public static void writeDecimalValue(long unscaled, int scale, OutputStream out)
-      throws IOException {
-    out.write(ValueCoder.NUMBER);
-    writeDecimal(unscaled, scale, out);
-  }
-
-  /** Writes text as {@link ValueCoder} does. */
-  public static void writeTextValue(byte[] utf8, int start, int length, OutputStream out)
-      throws IOException {
-    out.write(ValueCoder.TEXT);
-    VarInt.encode(length, out);
-    out.write(utf8, start, length);
   }
 
   public static BigDecimal readDecimal(InputStream in) throws IOException {
