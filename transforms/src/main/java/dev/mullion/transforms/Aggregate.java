@@ -4,6 +4,7 @@ import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
+import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.window.EventListFn;
 import dev.mullion.transforms.window.Eviction;
@@ -286,11 +287,9 @@ public final class Aggregate extends Stateful<Aggregate> {
       Evictor<V> evictor, CombineFn<V, ?, O> fn) {
     validate();
     Sessions.Gap<V> gap = gap(null);
+    SerializableFunction<List<Event<V>>, O> overList = Combining.ofValues(fn).overList();
     SerializableFunction<List<Event<V>>, O> finisher =
-        events -> {
-          List<TimestampedValue<V>> all = events.stream().map(Event::timestamped).toList();
-          return fn.apply(evictor.keep(all).stream().map(TimestampedValue::getValue).toList());
-        };
+        events -> overList.apply(keptBy(evictor, events));
     return transform(
         name(),
         fn,
@@ -333,6 +332,17 @@ public final class Aggregate extends Stateful<Aggregate> {
             spec.eviction() == null
                 ? made(fn.fold(input), fn.outputCoder(input), gap, fn.seesOrder(), input)
                 : listing(fn.overList(), fn.outputCoder(input), gap, input));
+  }
+
+  /** The evictor's choice, with ties in the order in which it gave them. */
+  private static <V> List<Event<V>> keptBy(Evictor<V> evictor, List<Event<V>> events) {
+    List<Event<V>> kept = new ArrayList<>();
+    for (TimestampedValue<V> each :
+        evictor.keep(events.stream().map(Event::timestamped).toList())) {
+      long time = each.getTimestamp().getMillis();
+      kept.add(Event.onTime(each.getValue(), time, Position.of(0, kept.size())));
+    }
+    return kept;
   }
 
   /** Windows that keep their events, for {@code finisher} to make a result of. */

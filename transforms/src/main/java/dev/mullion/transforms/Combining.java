@@ -10,6 +10,7 @@ import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's CombineFn, whether it takes values or whole events.
@@ -24,12 +25,19 @@ record Combining<V, I, A, O>(
     SerializableFunction<Coder<V>, Coder<I>> inputCoderOf,
     boolean seesOrder) {
 
-  @SuppressWarnings("unchecked") // InEventOrder is declared over the function's own types.
   static <V, A, O> Combining<V, ?, A, O> ofValues(CombineFn<V, A, O> fn) {
-    if (fn instanceof InEventOrder<?, ?, ?> ordered && ordered.needsEventOrder()) {
-      return ofEvents(((InEventOrder<V, A, O>) ordered).overEvents());
-    }
-    return new Combining<V, V, A, O>(fn, Event::value, coder -> coder, false);
+    CombineFn<Event<V>, A, O> ordered = orderedFormOf(fn);
+    return ordered == null
+        ? new Combining<V, V, A, O>(fn, Event::value, coder -> coder, false)
+        : ofEvents(ordered);
+  }
+
+  /** What to run in place of a function that is {@link InEventOrder}, or null for any other. */
+  @SuppressWarnings("unchecked") // InEventOrder is declared over the function's own types.
+  static <V, A, O> @Nullable CombineFn<Event<V>, A, O> orderedFormOf(CombineFn<V, A, O> fn) {
+    return fn instanceof InEventOrder<?, ?, ?> ordered && ordered.needsEventOrder()
+        ? ((InEventOrder<V, A, O>) ordered).overEvents()
+        : null;
   }
 
   static <V, A, O> Combining<V, Event<V>, A, O> ofEvents(CombineFn<Event<V>, A, O> fn) {

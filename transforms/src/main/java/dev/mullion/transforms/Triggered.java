@@ -1,6 +1,7 @@
 package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.Times;
+import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.triggered.CombinePanes;
 import dev.mullion.transforms.triggered.IntoOpenWindows;
 import java.util.Map;
@@ -138,13 +139,17 @@ public final class Triggered<T, W extends BoundedWindow> {
             Window.<KV<K, V>>configure()
                 .triggering(trigger)
                 .withAllowedLateness(Duration.millis(lateness));
-        PCollection<KV<K, O>> output =
+        PCollection<KV<K, V>> triggered =
             taken
                 .output()
                 .apply(
                     "Trigger",
-                    discarding ? firing.discardingFiredPanes() : firing.accumulatingFiredPanes())
-                .apply("Combine", new CombinePanes<>(fn));
+                    discarding ? firing.discardingFiredPanes() : firing.accumulatingFiredPanes());
+        CombineFn<Event<V>, ?, O> ordered = Combining.orderedFormOf(fn);
+        PCollection<KV<K, O>> output =
+            ordered == null
+                ? triggered.apply("Combine", new CombinePanes<>(fn))
+                : AsEventsFn.applyTo(triggered).apply("Combine", new CombinePanes<>(ordered));
         return new Panes<>(output, taken.late());
       }
     };

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Sum implements AggregateState {
+  private static final int HAS_SPILLED = 2;
+
   private long count;
   private long unscaled;
   private int scale;
@@ -99,7 +101,10 @@ public final class Sum implements AggregateState {
     VarInt.encode(count, out);
     Wire.writeSigned(unscaled, out);
     out.write(scale);
-    ValueCoder.of().encode(spilled, out);
+    out.write(spilled == null ? 0 : HAS_SPILLED);
+    if (spilled != null) {
+      Wire.writeDecimal(spilled, out);
+    }
   }
 
   @Override
@@ -107,6 +112,6 @@ public final class Sum implements AggregateState {
     count = VarInt.decodeLong(in);
     unscaled = Wire.readSigned(in);
     scale = Wire.readByte(in);
-    spilled = (BigDecimal) ValueCoder.of().decode(in);
+    spilled = Wire.readByte(in) == HAS_SPILLED ? Wire.readDecimal(in) : null;
   }
 }

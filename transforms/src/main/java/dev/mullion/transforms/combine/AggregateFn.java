@@ -164,15 +164,16 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
     return result.from().apply(state);
   }
 
-  /** Beam asks for this as it builds a pipeline, which is when a lack of times should be told. */
   @Override
   public Coder<AggregateState> getAccumulatorCoder(CoderRegistry registry, Coder<InputT> input) {
     requireNoOrder();
     return new AggregateStateCoder(shape);
   }
 
+  /** Beam asks for this as it builds a pipeline, which is when a lack of times should be told. */
   @Override
   public Coder<OutputT> getDefaultOutputCoder(CoderRegistry registry, Coder<InputT> input) {
+    requireNoOrder();
     return result.coder();
   }
 
