@@ -6,23 +6,19 @@ import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
 import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Events;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Measures the 99th percentile of the milliseconds from when an event is due to be sent until the
  * broker has stored its answer, at 10,000 events a second.
  *
- * <p>Each engine first runs for three stretches as long as the measured one, since at this rate the
- * JIT and the collector take about a minute to settle. The remark gives those stretches' figures.
- *
  * <p>A card's events share a partition, so both engines see them in one order and agree.
+ *
+ * @param warmUpSeconds how long the job has events before the first that counts
  */
-public record LatencyContender(String name, boolean isMullion) implements Contender {
+public record LatencyContender(String name, boolean isMullion, double warmUpSeconds)
+    implements Contender {
   private static final Events EVENTS = new Events(10_000, 100, Events.Shape.IN_ORDER);
-
-  private static final int WARM_UP_STRETCHES = 3;
 
   private static final String STEPS =
       """
@@ -48,37 +44,25 @@ public record LatencyContender(String name, boolean isMullion) implements Conten
                 : run.fork(Trial.DEFAULT_HEAP);
         var producer = new PacedProducer(run, topics, EVENTS, Long.MAX_VALUE);
         var consumer = TrialTopics.broker(run).consumer(topics.output())) {
-      var answers = new Answers(consumer, job);
-      long stretch = producer.eventsIn(2 * run.settings().seconds());
+      var answers = new Answers(new StoredRows(consumer, job));
+      // The first answers show that the job has started.
       producer.send(Events.BLOCK);
-      answers.await(producer.sent());
-      List<Long> whileWarming = new ArrayList<>();
-      for (int i = 0; i < WARM_UP_STRETCHES; i++) {
-        whileWarming.add(percentile(sortedLatencies(stretch, producer, answers), 0.99));
-      }
-      List<Long> latencies = sortedLatencies(stretch, producer, answers);
+      answers.await(producer.sent(), 0);
+
+      long firstCounted = producer.sent() + producer.eventsIn(warmUpSeconds);
+      producer.send(producer.eventsIn(warmUpSeconds + 2 * run.settings().seconds()));
+      // Answers are read only now, so that reading them takes no CPU from the job.
+      Delays delays = Delays.of(answers.await(producer.sent(), firstCounted));
       return new Measurement(
-          (double) percentile(latencies, 0.99),
+          (double) delays.percentile(0.99),
           answers.checksums(),
           Memory.ofProcess(job.peakResident()),
-          "median %d ms, highest %d ms; p99 while warming up %s ms"
-              .formatted(percentile(latencies, 0.5), percentile(latencies, 1), whileWarming));
+          delays.summary());
     }
   }
 
   @Override
   public void runHere(Trial run) throws Exception {
-    NativeOnKafka.run(run, TrialTopics.createdFor(run));
-  }
-
-  /** Answers are read only after a stretch, so that reading them takes no CPU from the job. */
-  private static List<Long> sortedLatencies(long events, PacedProducer producer, Answers answers)
-      throws IOException, InterruptedException {
-    producer.send(events);
-    return answers.await(producer.sent()).stream().sorted().toList();
-  }
-
-  private static long percentile(List<Long> sorted, double share) {
-    return sorted.get((int) Math.ceil(share * sorted.size()) - 1);
+    NativeOnKafka.runningTotals(run);
   }
 }

@@ -41,9 +41,14 @@ final class PacedProducer implements AutoCloseable {
   }
 
   /** Sends the next {@code count} events, starting now. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps a failure.
   void send(long count) throws InterruptedException {
-    long shift = System.currentTimeMillis() - events.timeOf(sent);
+    sendFrom(System.currentTimeMillis(), count);
+  }
+
+  /** Sends the next {@code count} events, of which the first is due at {@code start}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps a failure.
+  void sendFrom(long start, long count) throws InterruptedException {
+    long shift = start - events.timeOf(sent);
     for (long end = sent + count; sent < end; sent++) {
       int slot = (int) (sent % Events.BLOCK);
       if (slot == 0) {
