@@ -12,6 +12,7 @@
 
   <modules>
     <module>transforms</module>
+    <module>transforms/kafkaio</module>
     <module>pipelines</module>
     <module>runners/direct</module>
     <module>runners/local</module>

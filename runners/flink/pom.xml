@@ -40,6 +40,12 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-prometheus</artifactId>
+      <version>1.20.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,5 @@
+/** Mullion's watermark rules for Beam's KafkaIO. */
+@NullMarked
+package dev.mullion.kafkaio;
+
+import org.jspecify.annotations.NullMarked;
