@@ -6,7 +6,7 @@ import dev.mullion.row.Row;
  * A row on its way to a sink.
  *
  * @param revision orders the results that share an id, even if the row's own field was dropped; 0
- *     where there is only one
+ *     where there is only one, unless it corrects a row from before a crash
  * @param partial whether its window or range began before its step could see events
  */
 public record Result(Row row, long revision, Change change, boolean partial) {
@@ -14,7 +14,7 @@ public record Result(Row row, long revision, Change change, boolean partial) {
   public enum Change {
     /** It replaces them. */
     PUT,
-    /** It withdraws them, since their session's bounds changed. */
+    /** It withdraws them, since their session's bounds changed or a crash undid them. */
     RETRACT,
     /**
      * It withdraws them, since {@code where} dropped this pane or a step rejected it. The row is

@@ -41,6 +41,14 @@ public interface Sink {
     return true;
   }
 
+  /**
+   * Whether it shows a row only once a checkpoint holds that. No crash can then contradict the row,
+   * so a live job neither holds its reports back nor corrects its results.
+   */
+  default boolean waitsForCheckpoints() {
+    return false;
+  }
+
   /** Refuses rows that this sink cannot hold, with a {@code JobException}. Touches nothing. */
   default void check(Feed feed) {}
 
