@@ -1,6 +1,7 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.event.Timing;
 import java.io.Serializable;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Instant;
@@ -32,6 +33,11 @@ public abstract class Sender<InputT, K, V> implements Serializable {
 
   public void setup() {
     writer = new BlockWriter<>(plan);
+  }
+
+  /** Whether someone may be waiting for the step's results. */
+  public boolean isLive() {
+    return plan.timing().kind() == Timing.Kind.LIVE;
   }
 
   /** Whether the step's shards must be opened before the first watermark reaches them. */
