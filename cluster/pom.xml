@@ -11,7 +11,7 @@
 
   <artifactId>mullion-cluster</artifactId>
   <description>
-    A Kafka broker and a Flink cluster from Maven jars, for the live demo and the cluster tests.
+    A Kafka broker and a Flink cluster from Maven jars, for the live demo, the cluster tests and the fault campaign.
     It uses Mullion only through bin/mullion and the job jar, so it must be built after them.
   </description>
 
@@ -93,7 +93,13 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
-      <scope>test</scope>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <!-- The release that Flink ships with. -->
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.5.0</version>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -28,6 +29,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public final class Broker {
   private final Path folder;
   private final String address = Ports.HOST + ":" + Ports.free();
+  private final Supplier<List<String>> jvmOptions;
   private Child process;
 
   /**
@@ -37,6 +39,14 @@ public final class Broker {
    * @param moreSettings lines for its properties file
    */
   public Broker(Path folder, String moreListeners, String moreSettings) throws Exception {
+    this(folder, moreListeners, moreSettings, List::of);
+  }
+
+  /** Starts the broker, and asks for more options for its JVM at each start. */
+  public Broker(
+      Path folder, String moreListeners, String moreSettings, Supplier<List<String>> jvmOptions)
+      throws Exception {
+    this.jvmOptions = jvmOptions;
     this.folder = Files.createDirectories(folder);
     Files.writeString(
         folder.resolve("broker.properties"),
@@ -73,17 +83,21 @@ public final class Broker {
     return address;
   }
 
+  public Child process() {
+    return process;
+  }
+
   /** Kills the broker, and starts it again on the same data. */
   void crashAndRestart() throws Exception {
     crash();
     restart();
   }
 
-  void crash() {
+  public void crash() {
     process.close();
   }
 
-  void restart() throws Exception {
+  public void restart() throws Exception {
     process = launch("kafka.Kafka", "broker.properties");
     awaitStart();
   }
@@ -143,7 +157,7 @@ public final class Broker {
     }
   }
 
-  Admin admin() {
+  public Admin admin() {
     return Admin.create(Map.of(BOOTSTRAP_SERVERS_CONFIG, address));
   }
 
@@ -155,11 +169,15 @@ public final class Broker {
 
   /** A consumer at the beginning of every partition of {@code topic}. */
   public Consumer<String, String> consumer(String topic) {
+    return consumer(topic, Map.of());
+  }
+
+  /** The same, with more of the consumer's {@code settings}. */
+  public Consumer<String, String> consumer(String topic, Map<String, String> settings) {
+    Map<String, Object> config = new HashMap<>(settings);
+    config.putAll(Map.of(BOOTSTRAP_SERVERS_CONFIG, address, "auto.offset.reset", "earliest"));
     Consumer<String, String> consumer =
-        new KafkaConsumer<>(
-            Map.of(BOOTSTRAP_SERVERS_CONFIG, address, "auto.offset.reset", "earliest"),
-            new StringDeserializer(),
-            new StringDeserializer());
+        new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
     consumer.assign(
         consumer.partitionsFor(topic).stream()
             .map(partition -> new TopicPartition(topic, partition.partition()))
@@ -182,6 +200,7 @@ public final class Broker {
 
   private Child launch(String... arguments) throws IOException {
     List<String> command = Child.java("kafka", "-Xmx512m");
+    command.addAll(jvmOptions.get());
     command.addAll(List.of(arguments));
     return new Child(command, Map.of(), folder.resolve("broker.log"));
   }

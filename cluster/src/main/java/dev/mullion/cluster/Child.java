@@ -13,9 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** A process that writes to a log file and does not outlive this one. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
   /** The checkout. */
-  static final Path HOME = Path.of(System.getProperty("mullion.home")).toAbsolutePath().normalize();
+  public static final Path HOME =
+      Path.of(System.getProperty("mullion.home")).toAbsolutePath().normalize();
 
   private static final Set<Child> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -27,7 +28,7 @@ final class Child implements AutoCloseable {
   private final Path log;
 
   /** Starts {@code command} in the log's folder, adding its stdout and stderr to the log. */
-  Child(List<String> command, Map<String, String> environment, Path log) throws IOException {
+  public Child(List<String> command, Map<String, String> environment, Path log) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(log.toAbsolutePath().resolveSibling("").toFile())
@@ -41,6 +42,16 @@ final class Child implements AutoCloseable {
 
   /** The command for a JVM on the jars of {@code server}, which is kafka or flink. */
   static List<String> java(String server, String... arguments) {
+    return javaOn(jarsOf(server), arguments);
+  }
+
+  /** The class path of {@code server}, which is kafka or flink. */
+  public static String jarsOf(String server) {
+    return HOME.resolve("cluster/target/lib").resolve(server) + "/*";
+  }
+
+  /** The command for a JVM on {@code classPath}. */
+  public static List<String> javaOn(String classPath, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
@@ -53,17 +64,39 @@ final class Child implements AutoCloseable {
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
             "-cp",
-            HOME.resolve("cluster/target/lib").resolve(server) + "/*"));
+            classPath));
     command.addAll(List.of(arguments));
     return command;
   }
 
-  static void killAll() {
+  public static void killAll() {
     RUNNING.forEach(Child::close);
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public Path log() {
+    return log;
+  }
+
+  /** Freezes the process, as a long collection or a suspended machine would. */
+  public void pause() throws IOException, InterruptedException {
+    signal("STOP");
+  }
+
+  public void resume() throws IOException, InterruptedException {
+    signal("CONT");
+  }
+
+  private void signal(String name) throws IOException, InterruptedException {
+    // The shell's own kill, since a small system has no program of that name.
+    new Child(List.of("sh", "-c", "kill -" + name + " " + pid()), Map.of(), log).succeed();
   }
 
   String output() throws IOException {
@@ -81,7 +114,7 @@ final class Child implements AutoCloseable {
   }
 
   /** Waits for the process to end well, and returns what it wrote. */
-  String succeed() throws IOException, InterruptedException {
+  public String succeed() throws IOException, InterruptedException {
     int status = exitStatus();
     if (status != 0) {
       throw new IOException("a process ended with status " + status + "; it wrote:\n" + output());

@@ -7,8 +7,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Finds ports on loopback. */
-final class Ports {
-  static final String HOST = "127.0.0.1";
+public final class Ports {
+  public static final String HOST = "127.0.0.1";
 
   /**
    * Below the range from which the system hands out ports, so that no connection takes a server's
@@ -19,7 +19,7 @@ final class Ports {
 
   private Ports() {}
 
-  static int free() {
+  public static int free() {
     return freeOr(NEXT.getAndIncrement());
   }
 

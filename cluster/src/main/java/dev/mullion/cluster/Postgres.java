@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A PostgreSQL server of the tests' own, from the programs of Debian's package. */
-final class Postgres {
+public final class Postgres {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
   private static final List<String> NOT_THERE_YET = List.of("42P01", "42703");
 
@@ -30,7 +30,7 @@ final class Postgres {
   /** Not in the checkout, which the user postgres may be unable to enter. */
   private final Path home = Files.createTempDirectory("mullion-postgres");
 
-  Postgres(Path logs, String password) throws Exception {
+  public Postgres(Path logs, String password) throws Exception {
     this.password = password;
     this.logs = logs;
     Path passwordFile = Files.writeString(home.resolve("password"), password);
@@ -53,19 +53,34 @@ final class Postgres {
             logs.resolve("initdb.log"))
         .succeed();
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+    start();
+  }
+
+  /** Ends every server process at once, so that the next start has to recover. */
+  public void crash() throws IOException, InterruptedException {
+    new Child(command("pg_ctl", "stop", "-mimmediate"), Map.of(), logs.resolve("stop.log"))
+        .succeed();
+  }
+
+  public void start() throws IOException, InterruptedException {
     String options = "-h %s -p %d -k '' -F".formatted(Ports.HOST, port);
     new Child(command("pg_ctl", "start", "-o", options), Map.of(), logs.resolve("postgres.log"))
         .succeed();
   }
 
   /** Without the password. */
-  String url() {
+  public String url() {
     return "jdbc:postgresql://%s:%d/postgres?user=mullion".formatted(Ports.HOST, port);
   }
 
+  /** A connection of the superuser's. */
+  public Connection connect() throws SQLException {
+    return DriverManager.getConnection(url(), null, password);
+  }
+
   /** Runs statements as the superuser. */
-  void execute(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url(), null, password);
+  public void execute(String sql) throws SQLException {
+    try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
@@ -101,7 +116,7 @@ final class Postgres {
   /** Each row's {@code columns} with spaces between, and times as epoch milliseconds. */
   List<String> rows(String table, List<String> columns) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection(url(), null, password);
+    try (Connection connection = connect();
         Statement statement = connection.createStatement();
         ResultSet found =
             statement.executeQuery("SELECT " + String.join(", ", columns) + " FROM " + table)) {
