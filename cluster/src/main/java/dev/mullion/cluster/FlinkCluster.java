@@ -1,6 +1,5 @@
 package dev.mullion.cluster;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
