@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -387,7 +388,8 @@ public final class Aggregate extends Stateful<Aggregate> {
     return value -> millis;
   }
 
-  WindowSpec spec() {
+  @Internal
+  public WindowSpec spec() {
     return spec;
   }
 

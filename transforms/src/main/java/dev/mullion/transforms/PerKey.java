@@ -12,6 +12,7 @@ import dev.mullion.transforms.engine.UnbatchFn;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
@@ -126,18 +127,48 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   @Override
   public Results<K, V, O> expand(PCollection<KV<K, V>> input) {
     KvCoder<K, V> coder = kvCoderOf(input);
+    return overElements(
+        input, KV::getKey, coder.getKeyCoder(), KV::getValue, coder.getValueCoder());
+  }
+
+  /**
+   * The same operation on elements that hold their keys, which spares a Beam step for each.
+   *
+   * @param meaning what restored state must also have been saved under, besides the user's label
+   */
+  @Internal
+  public PTransform<PCollection<V>, Results<K, V, O>> keyedBy(
+      SerializableFunction<V, K> keyOf, Coder<K> keyCoder, Coder<V> valueCoder, String meaning) {
+    PerKey<K, V, O> labelled =
+        withStateLabel(options.label().isEmpty() ? meaning : meaning + ", " + options.label());
+    return new PTransform<>(getName()) {
+      @Override
+      public void populateDisplayData(DisplayData.Builder display) {
+        display.delegate(PerKey.this);
+      }
+
+      @Override
+      public Results<K, V, O> expand(PCollection<V> input) {
+        return labelled.overElements(input, keyOf, keyCoder, value -> value, valueCoder);
+      }
+    };
+  }
+
+  private <T> Results<K, V, O> overElements(
+      PCollection<T> input,
+      SerializableFunction<T, K> keyOf,
+      Coder<K> keyCoder,
+      SerializableFunction<T, V> valueOf,
+      Coder<V> valueCoder) {
     boolean bounded = input.isBounded() == PCollection.IsBounded.BOUNDED;
     Timing timing = Timing.of(bounded ? Timing.Kind.BATCH : Timing.Kind.LIVE);
     CoderRegistry registry = input.getPipeline().getCoderRegistry();
     Plan<K, V, O> plan =
-        plan(
-            coder.getKeyCoder(),
-            coder.getValueCoder(),
-            timing,
-            holdersIn(input.getPipeline()),
-            registry);
+        plan(keyCoder, valueCoder, timing, holdersIn(input.getPipeline()), registry);
     BatchResults<K, V, O> batches =
-        shard(send(inGlobalWindow("GlobalWindow", input), new ElementSender<>(plan)), plan);
+        shard(
+            send(inGlobalWindow("GlobalWindow", input), new ElementSender<>(plan, keyOf, valueOf)),
+            plan);
     PCollection<KV<K, O>> finals = unbatch("Finals", batches.finals());
     return new Results<>(
         plan.operation().revises() ? unbatch("Panes", batches.panes()) : finals,
@@ -231,7 +262,9 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
     return coder;
   }
 
-  static <T> PCollection<T> inGlobalWindow(String name, PCollection<T> input) {
+  /** The input in the global window. One in overlapping windows is refused. */
+  @Internal
+  public static <T> PCollection<T> inGlobalWindow(String name, PCollection<T> input) {
     WindowFn<?, ?> windowFn = input.getWindowingStrategy().getWindowFn();
     if (windowFn.isNonMerging() && !windowFn.assignsToOneWindow()) {
       throw new IllegalArgumentException(

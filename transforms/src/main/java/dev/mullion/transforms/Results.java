@@ -3,6 +3,7 @@ package dev.mullion.transforms;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -43,7 +44,8 @@ public record Results<K, V, O>(
   public void finishSpecifyingOutput(String name, PInput input, PTransform<?, ?> transform) {}
 
   @SuppressWarnings("ReferenceEquality") // Beam wants each collection listed once.
-  static Map<TupleTag<?>, PValue> tagged(PValue panes, PValue finals, PValue late) {
+  @Internal
+  public static Map<TupleTag<?>, PValue> tagged(PValue panes, PValue finals, PValue late) {
     Map<TupleTag<?>, PValue> outputs = new LinkedHashMap<>();
     outputs.put(new TupleTag<>("finals"), finals);
     outputs.put(new TupleTag<>("late"), late);

@@ -7,6 +7,7 @@ import dev.mullion.transforms.window.Length;
 import dev.mullion.transforms.window.WindowSpec;
 import java.time.ZoneId;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.ListCoder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.display.DisplayData;
@@ -96,6 +97,16 @@ public final class SeveralSizes extends Stateful<SeveralSizes> {
   /** As {@link Aggregate#keepingWithin(Duration)}. */
   public SeveralSizes keepingWithin(Duration span) {
     return new SeveralSizes(windows.keepingWithin(span), sizes);
+  }
+
+  @Internal
+  public WindowSpec spec() {
+    return windows.spec();
+  }
+
+  /** The sizes as they are written in names, such as {@code 1h} or {@code 3mo}. */
+  public List<String> labels() {
+    return sizes.stream().map(Length::toString).toList();
   }
 
   /** Throws now what {@code perKey} would throw for these settings. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <SelfT> the operation
  */
-public abstract class Stateful<SelfT extends Stateful<SelfT>> {
+public abstract class Stateful<SelfT extends Stateful<SelfT>> implements HasDisplayData {
   Stateful() {}
 
   abstract StepOptions options();
@@ -68,6 +68,12 @@ public abstract class Stateful<SelfT extends Stateful<SelfT>> {
           showFunction(fn, display);
         };
     return new PerKey<>(name, shown, factory, options());
+  }
+
+  @Override
+  public final void populateDisplayData(DisplayData.Builder display) {
+    show(display);
+    options().show(display);
   }
 
   static void showFunction(@Nullable Object fn, DisplayData.Builder display) {

@@ -88,6 +88,11 @@ public abstract class Trailing extends Stateful<Trailing> {
         options());
   }
 
+  /** The ranges as they are written in names, such as {@code 1h} or {@code 1h30m}. */
+  public List<String> labels() {
+    return ranges().stream().map(Times::format).toList();
+  }
+
   public <K, V, O> PerKey<K, V, KV<V, List<O>>> perKey(CombineFn<V, ?, O> fn) {
     return combining(Combining.ofValues(fn));
   }
@@ -126,7 +131,7 @@ public abstract class Trailing extends Stateful<Trailing> {
   @Override
   void show(DisplayData.Builder display) {
     display
-        .add(DisplayData.item("ranges", ranges().stream().map(Times::format).toList().toString()))
+        .add(DisplayData.item("ranges", labels().toString()))
         .addIfNotDefault(DisplayData.item("excludingCurrent", excludesCurrent()), false);
     showEmission(immediate(), lateness(), display);
   }

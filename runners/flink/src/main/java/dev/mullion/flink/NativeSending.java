@@ -32,7 +32,7 @@ final class NativeSending {
       if (fn instanceof OpenShardsFn) {
         removeWithItsSource(node, graph);
       } else if (fn instanceof SendFn<?> send
-          && (send.sender() instanceof ElementSender<?, ?> || send.sender().mustOpenShards())) {
+          && (send.sender() instanceof ElementSender<?, ?, ?> || send.sender().mustOpenShards())) {
         SimpleOperatorFactory<?> ours =
             SimpleOperatorFactory.of(
                 new SendOperator<>(

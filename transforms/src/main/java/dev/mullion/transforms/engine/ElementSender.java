@@ -3,17 +3,24 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 
 /** Sends an input that has a Beam element for each event. */
-public final class ElementSender<K, V> extends Sender<KV<K, V>, K, V> {
+public final class ElementSender<InputT, K, V> extends Sender<InputT, K, V> {
   private static final AtomicLong LAST_BUNDLE = new AtomicLong();
 
+  private final SerializableFunction<InputT, K> keyOf;
+  private final SerializableFunction<InputT, V> valueOf;
   private transient long bundle;
   private transient long index;
 
-  public ElementSender(Plan<K, V, ?> plan) {
+  public ElementSender(
+      Plan<K, V, ?> plan,
+      SerializableFunction<InputT, K> keyOf,
+      SerializableFunction<InputT, V> valueOf) {
     super(plan);
+    this.keyOf = keyOf;
+    this.valueOf = valueOf;
   }
 
   @Override
@@ -25,12 +32,12 @@ public final class ElementSender<K, V> extends Sender<KV<K, V>, K, V> {
   }
 
   @Override
-  boolean hold(KV<K, V> element, long timestamp) {
+  boolean hold(InputT element, long timestamp) {
     Position position =
         plan.operation().needsOrder() ? Position.of(bundle, index++) : Position.NONE;
     long time = Times.clamp(timestamp);
     long watermark = plan.isBatch() ? time : Event.UNSTAMPED;
-    return writer.hold(element.getKey(), element.getValue(), time, position, watermark);
+    return writer.hold(keyOf.apply(element), valueOf.apply(element), time, position, watermark);
   }
 
   @Override

@@ -17,8 +17,10 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.schemas.SchemaRegistry;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
+import org.apache.beam.sdk.schemas.logicaltypes.MicrosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.NanosDuration;
 import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
+import org.apache.beam.sdk.schemas.logicaltypes.PassThroughLogicalType;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.Row;
@@ -72,6 +74,11 @@ record FieldMapping(FieldType type, Conversion toRow, Conversion fromRow) implem
 
   /** The class of what a Row gives for {@code type}, or Object if that is not known. */
   static Class<?> classOf(FieldType type) {
+    if (type.getLogicalType() instanceof PassThroughLogicalType<?> same) {
+      return classOf(same.getBaseType());
+    } else if (type.getLogicalType() instanceof MicrosInstant) {
+      return java.time.Instant.class;
+    }
     return switch (type.getTypeName()) {
       case ROW -> Row.class;
       case ARRAY -> List.class;
@@ -93,11 +100,11 @@ record FieldMapping(FieldType type, Conversion toRow, Conversion fromRow) implem
 
   static FieldMapping of(TypeDescriptor<?> type, List<Class<?>> enclosingRecords)
       throws UnmappedException {
-    FieldMapping mapping = ofValues(type, enclosingRecords);
-    return new FieldMapping(
-        mapping.type.withNullable(!type.getRawType().isPrimitive()),
-        mapping.toRow,
-        mapping.fromRow);
+    return ofValues(type, enclosingRecords).withNullable(!type.getRawType().isPrimitive());
+  }
+
+  FieldMapping withNullable(boolean nullable) {
+    return new FieldMapping(type.withNullable(nullable), toRow, fromRow);
   }
 
   private static FieldMapping ofValues(TypeDescriptor<?> type, List<Class<?>> enclosing)

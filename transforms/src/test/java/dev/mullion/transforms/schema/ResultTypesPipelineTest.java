@@ -31,14 +31,14 @@ import org.junit.Rule;
 import org.junit.Test;
 
 public class ResultTypesPipelineTest {
-  private static final Schema TOTAL = Schema.builder().addInt64Field("total").build();
+  static final Schema TOTAL = Schema.builder().addInt64Field("total").build();
 
   private static final TypeDescriptor<Late<Long>> LATE = new TypeDescriptor<>() {};
 
   @Rule public final TestPipeline pipeline = Runners.pipeline();
 
   /** Names no coder, though its accumulator and its output are Rows. */
-  private static final class TotalRow extends CombineFn<Long, Row, Row> {
+  static final class TotalRow extends CombineFn<Long, Row, Row> {
     @Override
     public Row createAccumulator() {
       return total(0);
