@@ -34,6 +34,7 @@ final class SinkReader {
 
   private SinkDraft read(Settings settings) {
     var kind = ConnectorChoice.of("sink", settings, kinds);
+    refuseDelivery(kind.getKey(), settings);
     Sink sink = kind.getValue().apply(settings, context);
 
     Setting from =
@@ -69,6 +70,21 @@ final class SinkReader {
     int times = timesNamed.merge(name, 1, Integer::sum);
     return new SinkDraft(
         times == 1 ? name : name + "." + times, settings, from.text(), stream, sink, emitFrom);
+  }
+
+  /** Says why a kind of sink has no choice of delivery, which "unknown key" would not. */
+  private void refuseDelivery(String kind, Settings settings) {
+    String why =
+        switch (kind) {
+          case "jdbc" -> "a table already ends with each row once";
+          case "http" -> "a receiver can drop repeats by result_id";
+          case "stdout" -> "what was printed cannot be taken back";
+          case "file" -> context.live() ? null : "a finite run's file already has each row once";
+          default -> null;
+        };
+    if (why != null) {
+      settings.refuse("delivery", "is only for kafka or a live file, and " + why + "; remove it");
+    }
   }
 
   private StreamDraft streamNamedBy(Setting from) {

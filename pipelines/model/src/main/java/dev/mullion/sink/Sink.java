@@ -29,6 +29,14 @@ public interface Sink {
   /** A phrase that holds no secret, for messages and the summary: "totals.csv". */
   String describe();
 
+  /**
+   * Whether each row becomes visible once, when a checkpoint holds it. The run must then make
+   * checkpoints, and no crash can contradict a row.
+   */
+  default boolean isExactlyOnce() {
+    return false;
+  }
+
   /** The files or folders written. The planner refuses one that is an input or another sink's. */
   default List<Path> outputs() {
     return List.of();
@@ -39,14 +47,6 @@ public interface Sink {
    */
   default boolean writesIds() {
     return true;
-  }
-
-  /**
-   * Whether it shows a row only once a checkpoint holds that. No crash can then contradict the row,
-   * so a live job neither holds its reports back nor corrects its results.
-   */
-  default boolean waitsForCheckpoints() {
-    return false;
   }
 
   /** Refuses rows that this sink cannot hold, with a {@code JobException}. Touches nothing. */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.io.fs.CreateOptions;
 import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
 import org.apache.beam.sdk.io.fs.MatchResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
@@ -54,6 +55,23 @@ public final class ObjectStorage {
 
   static OutputStream create(StoragePath path) throws IOException {
     return Channels.newOutputStream(FileSystems.create(resource(path), MimeTypes.BINARY));
+  }
+
+  /**
+   * Creates a small object in one request.
+   *
+   * @throws java.nio.file.FileAlreadyExistsException if there is one of that name
+   */
+  public static void createNew(StoragePath path, byte[] content) throws IOException {
+    CreateOptions onlyIfNew =
+        CreateOptions.StandardCreateOptions.builder()
+            .setMimeType(MimeTypes.BINARY)
+            .setExpectFileToNotExist(true)
+            .build();
+    try (OutputStream out =
+        Channels.newOutputStream(FileSystems.create(resource(path), onlyIfNew))) {
+      out.write(content);
+    }
   }
 
   /** Stores a file of this machine, whole or not at all. */

@@ -16,6 +16,7 @@ import org.apache.commons.text.WordUtils;
 public final class Explainer {
   private static final int WIDTH = 100;
   private static final String TOPIC = "  %-9s";
+  private static final String ONCE = " (exactly once, as each checkpoint completes)";
 
   private final JobPlan plan;
   private final StringBuilder text = new StringBuilder();
@@ -112,7 +113,7 @@ public final class Explainer {
     return plan.sinks().stream()
         .filter(sink -> List.of(streams).contains(sink.from()))
         .map(PlannedSink::sink)
-        .map(sink -> sink.describe())
+        .map(sink -> sink.describe() + (sink.isExactlyOnce() ? ONCE : ""))
         .toList();
   }
 

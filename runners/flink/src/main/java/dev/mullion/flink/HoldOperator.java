@@ -1,5 +1,6 @@
 package dev.mullion.flink;
 
+import dev.mullion.transforms.checkpoint.HoldFn;
 import dev.mullion.transforms.checkpoint.UntilCheckpoint;
 import dev.mullion.transforms.event.Event;
 import java.io.Closeable;
@@ -9,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.beam.sdk.coders.Coder;
@@ -20,6 +22,8 @@ import org.apache.commons.io.IOUtils;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StatePartitionStreamProvider;
 import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -48,13 +52,23 @@ final class HoldOperator<T> extends AbstractStreamOperator<WindowedValue<List<Ev
   private transient List<Event<T>> batch;
   private transient long batchBytes;
 
-  HoldOperator(Coder<List<Event<T>>> coder) {
-    this.coder = coder;
+  private HoldOperator(HoldFn<T> hold) {
+    this.coder = hold.coder();
+  }
+
+  /** Takes the place of each {@link HoldFn}, if the job makes checkpoints. */
+  static void applyTo(StreamGraph graph) throws IllegalAccessException {
+    if (graph.getCheckpointConfig().isCheckpointingEnabled()) {
+      Map<StreamNode, ?> holds = BeamOperators.running(HoldFn.class, graph);
+      for (Map.Entry<StreamNode, ?> hold : holds.entrySet()) {
+        BeamOperators.replace(hold.getKey(), new HoldOperator<>((HoldFn<?>) hold.getValue()));
+      }
+    }
   }
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    folder = getContainingTask().getEnvironment().getIOManager().getSpillingDirectories()[0];
+    folder = SpooledBlocks.folderOf(getContainingTask());
     arriving = new SpooledBlocks(folder);
     waiting = new TreeMap<>();
     batch = new ArrayList<>();

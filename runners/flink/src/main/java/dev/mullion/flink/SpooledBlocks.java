@@ -9,8 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.output.DeferredFileOutputStream;
+import org.apache.commons.lang3.function.FailableConsumer;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
 
 /**
  * Blocks of bytes that wait for a checkpoint. They move to a file once they are many, since nothing
@@ -32,6 +33,11 @@ final class SpooledBlocks implements Closeable {
             .setPrefix("mullion-held-")
             .get();
     out = new DataOutputStream(IOUtils.buffer(spool, BUFFER_BYTES));
+  }
+
+  /** A folder that Flink clears. */
+  static File folderOf(StreamTask<?, ?> task) {
+    return task.getEnvironment().getIOManager().getSpillingDirectories()[0];
   }
 
   /** Reads what {@link #writeTo} wrote, and no further. */
@@ -59,7 +65,7 @@ final class SpooledBlocks implements Closeable {
     out.close();
   }
 
-  void forEach(IOConsumer<byte[]> action) throws IOException {
+  <E extends Exception> void forEach(FailableConsumer<byte[], E> action) throws IOException, E {
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(spool.toInputStream(), BUFFER_BYTES))) {
       for (long i = 0; i < blocks; i++) {

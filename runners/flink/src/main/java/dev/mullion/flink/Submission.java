@@ -29,6 +29,7 @@ final class Submission extends StreamExecutionEnvironment {
   private final FlinkPipelineOptions options;
   private final Map<String, Map<String, String>> steps;
   private final StateGuard.@Nullable Launch launch;
+  private final GraphEdit edit;
 
   /** The environment of {@code flink run}, which alone knows how to deploy to its target. */
   private final @Nullable StreamExecutionEnvironment context;
@@ -40,11 +41,13 @@ final class Submission extends StreamExecutionEnvironment {
       FlinkPipelineOptions options,
       Map<String, Map<String, String>> steps,
       StateGuard.@Nullable Launch launch,
+      GraphEdit edit,
       @Nullable StreamExecutionEnvironment context) {
     super(keys, Thread.currentThread().getContextClassLoader());
     this.options = options;
     this.steps = steps;
     this.launch = launch;
+    this.edit = edit;
     this.context = context;
   }
 
@@ -55,7 +58,8 @@ final class Submission extends StreamExecutionEnvironment {
       Target target,
       Configuration configuration,
       Map<String, Map<String, String>> steps,
-      StateGuard.@Nullable Launch launch) {
+      StateGuard.@Nullable Launch launch,
+      GraphEdit edit) {
     Configuration keys = new Configuration(configuration);
     StreamExecutionEnvironment context = null;
     switch (target.place()) {
@@ -70,7 +74,7 @@ final class Submission extends StreamExecutionEnvironment {
       }
     }
 
-    Submission submission = new Submission(keys, options, steps, launch, context);
+    Submission submission = new Submission(keys, options, steps, launch, edit, context);
     JobClient client = submission.start(pipeline);
     URI address = target.isEmbedded() ? embeddedAddress(client) : Target.restAddress(keys);
     return new FlinkJob(client, new FlinkRest(address), target.isAttached(options));
@@ -107,7 +111,8 @@ final class Submission extends StreamExecutionEnvironment {
     }
     StreamGraph graph = getStreamGraph();
     NativeSending.applyTo(graph, options);
-    CheckpointOperators.applyTo(graph);
+    HoldOperator.applyTo(graph);
+    edit.applyTo(graph);
     graph.setJobName(jobName);
     client = context == null ? executeAsync(graph) : context.executeAsync(graph);
     return client;

@@ -104,7 +104,12 @@ public final class TunedFlink {
   }
 
   FlinkJob submit(Pipeline pipeline, StateGuard.@Nullable Launch launch) {
-    return Submission.submit(pipeline, options, target, defaults.configuration(), steps, launch);
+    return submit(pipeline, launch, graph -> {});
+  }
+
+  FlinkJob submit(Pipeline pipeline, StateGuard.@Nullable Launch launch, GraphEdit edit) {
+    return Submission.submit(
+        pipeline, options, target, defaults.configuration(), steps, launch, edit);
   }
 
   /** Lets embedded Flink keep checkpoints in {@code store}. A cluster has a plugin for that. */

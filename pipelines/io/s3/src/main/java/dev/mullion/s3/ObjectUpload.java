@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /** Writes an object, which appears when this is closed, and never after a write has failed. */
 final class ObjectUpload implements WritableByteChannel {
@@ -20,14 +23,17 @@ final class ObjectUpload implements WritableByteChannel {
 
   private final S3Requests store;
   private final StoragePath path;
+  private final boolean onlyIfNew;
   private byte[] buffer = {};
   private int held;
   private @Nullable MultipartUpload upload;
   private boolean open = true;
 
-  ObjectUpload(S3Requests store, StoragePath path) {
+  /** {@code onlyIfNew} is for an object of one part. */
+  ObjectUpload(S3Requests store, StoragePath path, boolean onlyIfNew) {
     this.store = store;
     this.path = path;
+    this.onlyIfNew = onlyIfNew;
   }
 
   @Override
@@ -63,6 +69,18 @@ final class ObjectUpload implements WritableByteChannel {
     }
   }
 
+  private void put() throws IOException {
+    var request = PutObjectRequest.builder().bucket(path.bucket()).key(path.key());
+    if (onlyIfNew) {
+      request.ifNoneMatch("*");
+    }
+    try {
+      store.send(path, s3 -> s3.putObject(request.build(), heldBytes()));
+    } catch (NoSuchFileException conditionFailed) {
+      throw onlyIfNew ? new FileAlreadyExistsException(path.toString()) : conditionFailed;
+    }
+  }
+
   /** The SDK asks for a new stream for each attempt. */
   private RequestBody heldBytes() {
     return RequestBody.fromContentProvider(
@@ -81,8 +99,7 @@ final class ObjectUpload implements WritableByteChannel {
     }
     open = false;
     if (upload == null) {
-      store.send(
-          path, s3 -> s3.putObject(to -> to.bucket(path.bucket()).key(path.key()), heldBytes()));
+      put();
       return;
     }
     try (MultipartUpload parts = upload) {

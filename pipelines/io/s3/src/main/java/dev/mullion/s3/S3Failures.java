@@ -67,7 +67,7 @@ final class S3Failures {
         status / 100 == 5
             || status == 408
             || status == 429
-            || code.matches("RequestTimeout|ExpiredToken|NoSuchUpload");
+            || code.matches("RequestTimeout|ExpiredToken|NoSuchUpload|ConditionalRequestConflict");
     return new StoreException(("the store answered " + status + " " + code).strip() + fix, mayPass);
   }
 }

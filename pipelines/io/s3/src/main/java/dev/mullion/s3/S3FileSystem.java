@@ -59,7 +59,7 @@ final class S3FileSystem extends FileSystem<S3Resource> {
 
   @Override
   protected WritableByteChannel create(S3Resource object, CreateOptions options) {
-    return new ObjectUpload(storeOf(object.path()), object.path());
+    return new ObjectUpload(storeOf(object.path()), object.path(), options.expectFileToNotExist());
   }
 
   @Override

@@ -39,10 +39,7 @@ final class EncodeRowsFn extends DoFn<List<Event<Result>>, KV<Integer, KV<String
     this.folder = folder;
     this.delivery = delivery;
     this.undeliverable = undeliverable;
-    this.types =
-        folder.format().lines() == null
-            ? TypedRows.of(folder.feed())
-            : TypedRows.of(folder.feed(), List.of());
+    this.types = folder.typedRows();
   }
 
   @Setup

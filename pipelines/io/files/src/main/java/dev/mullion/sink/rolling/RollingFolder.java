@@ -2,6 +2,7 @@ package dev.mullion.sink.rolling;
 
 import dev.mullion.row.BadValueException;
 import dev.mullion.sink.Feed;
+import dev.mullion.sink.TypedRows;
 import dev.mullion.sink.deliver.Refusal;
 import dev.mullion.sink.file.OutputFormat;
 import dev.mullion.sink.file.Partitioning;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 
 /**
  * Where and how a live sink writes.
@@ -24,8 +26,16 @@ record RollingFolder(
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'").withZone(ZoneOffset.UTC);
 
   StoragePath file(String partition, Instant begun, String id) {
-    return path.resolve(
-        "%spart-%s-%s.%s".formatted(partition, STAMP.format(begun), id, format.extension()));
+    return file(partition, begun, id, format.extension());
+  }
+
+  StoragePath file(String partition, Instant begun, String id, String extension) {
+    return path.resolve("%spart-%s-%s.%s".formatted(partition, STAMP.format(begun), id, extension));
+  }
+
+  /** Gives rows the values that a whole file gets. */
+  TypedRows typedRows() {
+    return format.lines() == null ? TypedRows.of(feed) : TypedRows.of(feed, List.of());
   }
 
   static Refusal refusalOf(BadValueException inPartition) {

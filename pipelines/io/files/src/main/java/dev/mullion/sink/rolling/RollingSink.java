@@ -12,6 +12,7 @@ import dev.mullion.sink.deliver.Destination;
 import dev.mullion.sink.deliver.Undeliverable;
 import dev.mullion.sink.file.OutputFormat;
 import dev.mullion.sink.file.Partitioning;
+import dev.mullion.sink.outbox.Outbox;
 import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.EventStream;
 import java.nio.file.Files;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code file: FOLDER} in a live run. Text on a disk is appended to files as it comes. Parquet,
- * Avro and objects cannot grow, so their rows wait in state and are written as whole files.
+ * Avro and objects cannot grow, so their rows wait in state and are written as whole files. With
+ * {@code delivery: exactly_once} all files are whole, and each has rows of one checkpoint.
  */
 public final class RollingSink implements DeliveringSink {
   private static final int BATCH_SIZE = 10_000;
@@ -42,6 +44,7 @@ public final class RollingSink implements DeliveringSink {
   private final Map<String, Setting> partitionBy;
   private final Duration roll;
   private final Delivery delivery;
+  private final boolean exactlyOnce;
 
   public RollingSink(Settings entry, SinkContext context) {
     entry.refuse("shards", "is for a finite run; a live run writes files from each of its workers");
@@ -53,6 +56,7 @@ public final class RollingSink implements DeliveringSink {
                 "roll",
                 Partitioning.KEY,
                 OutputFormat.ESCAPE_FORMULAS,
+                Outbox.DELIVERY,
                 Delivery.RETRY_FOR)
             .require("file");
     if (file.is("-")) {
@@ -70,6 +74,12 @@ public final class RollingSink implements DeliveringSink {
     Duration usual = appends() ? Duration.ofHours(1) : Duration.ofMinutes(1);
     roll = entry.find("roll").map(Setting::positiveDuration).orElse(usual);
     delivery = Delivery.of("the folder " + file, BATCH_SIZE, entry, context);
+    exactlyOnce = Outbox.isChosenIn(entry);
+  }
+
+  @Override
+  public boolean isExactlyOnce() {
+    return exactlyOnce;
   }
 
   private boolean appends() {
@@ -106,6 +116,9 @@ public final class RollingSink implements DeliveringSink {
     delivery.probe(
         () -> {
           WholeFiles.probe(path);
+          if (exactlyOnce) {
+            FolderSession.probe(path);
+          }
           return batch -> {};
         });
   }
@@ -121,6 +134,16 @@ public final class RollingSink implements DeliveringSink {
 
   @Override
   public PCollection<Rejected> writeOrReject(
+      EventStream<Result> results, Undeliverable undeliverable) {
+    RollingFolder folder = folder(undeliverable.feed());
+    return new Outbox(
+            exactlyOnce,
+            blocks -> new RowStager(folder, blocks),
+            new FolderSession.Opener(folder, delivery))
+        .writeOrReject(results, undeliverable, rows -> writeAtLeastOnce(rows, undeliverable));
+  }
+
+  private PCollection<Rejected> writeAtLeastOnce(
       EventStream<Result> results, Undeliverable undeliverable) {
     return appends()
         ? DeliveringSink.super.writeOrReject(results, undeliverable)
@@ -145,7 +168,7 @@ public final class RollingSink implements DeliveringSink {
     return rejected;
   }
 
-  private RollingFolder folder(Feed feed) {
+  RollingFolder folder(Feed feed) {
     return new RollingFolder(
         path, format, Partitioning.of(partitionBy, feed, format.zone()), roll, feed);
   }

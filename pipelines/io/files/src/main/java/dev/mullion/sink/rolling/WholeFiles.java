@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
@@ -88,21 +89,24 @@ final class WholeFiles {
     String stem = StringUtils.substringBeforeLast(file.fileName(), "-") + "-";
     int blocks = blocksIn(file.fileName());
     try {
-      List<String> names;
-      if (file.isObject()) {
-        names =
-            ObjectStorage.list(file.folder().resolve(stem)).stream()
-                .map(object -> object.path().fileName())
-                .toList();
-      } else {
-        try (Stream<Path> all = Files.list(file.folder().toPath())) {
-          names = all.map(path -> String.valueOf(path.getFileName())).toList();
-        }
-      }
-      return names.stream().anyMatch(name -> name.startsWith(stem) && blocksIn(name) >= blocks);
+      return namesIn(file.folder(), stem).stream().anyMatch(name -> blocksIn(name) >= blocks);
     } catch (IOException e) {
       // Writing the rows again is safe, and needs no right to list.
       return false;
+    }
+  }
+
+  /** The names in {@code folder} that begin with {@code prefix}. */
+  static List<String> namesIn(StoragePath folder, String prefix) throws IOException {
+    if (folder.isObject()) {
+      return ObjectStorage.list(folder.resolve(prefix)).stream()
+          .map(object -> object.path().fileName())
+          .toList();
+    }
+    try (Stream<Path> all = Files.list(folder.toPath())) {
+      return all.map(path -> String.valueOf(path.getFileName()))
+          .filter(name -> name.startsWith(prefix))
+          .toList();
     }
   }
 
@@ -114,6 +118,24 @@ final class WholeFiles {
   /** Writes the rows of these {@link RowBlock}s. */
   synchronized void write(StoragePath target, List<byte[]> blocks)
       throws IOException, DeliveryException {
+    store(
+        target,
+        out -> {
+          if (lines == null) {
+            writeTyped(blocks, out);
+          } else {
+            writeLines(blocks, lines, out);
+          }
+        });
+  }
+
+  /** Writes lines that need no header. */
+  void writeText(StoragePath target, List<byte[]> text) throws IOException, DeliveryException {
+    store(target, out -> IOConsumer.forEach(text, out::write));
+  }
+
+  private void store(StoragePath target, IOConsumer<OutputStream> content)
+      throws IOException, DeliveryException {
     if (!target.isObject()) {
       makeFolder(target.folder());
     }
@@ -122,11 +144,7 @@ final class WholeFiles {
       Path staged = scratch.path().resolve("part");
       try (OutputStream out =
           new BufferedOutputStream(Files.newOutputStream(staged), BUFFER_BYTES)) {
-        if (lines == null) {
-          writeTyped(blocks, out);
-        } else {
-          writeLines(blocks, lines, out);
-        }
+        content.accept(out);
       }
       if (target.isObject()) {
         ObjectStorage.upload(staged, target);
@@ -164,7 +182,7 @@ final class WholeFiles {
         });
   }
 
-  private static DeliveryException judged(StoreException failure) {
+  static DeliveryException judged(StoreException failure) {
     String problem = String.valueOf(failure.getMessage());
     return failure.mayPass()
         ? DeliveryException.passing(problem)

@@ -111,11 +111,15 @@ final class LatestByKey {
       for (Event<Result> result : batch.getValue()) {
         if (latest == null || replaces(result, latest)) {
           newer.add(result);
-          latest = result.withValue(true);
+          if (result.value().change() == Result.Change.PUT) {
+            latest = result.withValue(true);
+          }
         }
       }
       if (!newer.isEmpty()) {
-        state.write(latest);
+        if (latest != null) {
+          state.write(latest);
+        }
         out.output(newer);
       }
     }
@@ -124,8 +128,8 @@ final class LatestByKey {
       if (result.position().equals(latest.position())) {
         return true;
       } else if (result.value().change() != Result.Change.PUT) {
-        // It withdraws a result that has been replaced already.
-        return false;
+        // Its result has been replaced already, unless a crash undid that later one.
+        return result.time() > latest.time();
       } else if (result.time() != latest.time()) {
         return result.time() > latest.time();
       }

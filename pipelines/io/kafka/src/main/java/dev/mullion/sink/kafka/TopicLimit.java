@@ -55,7 +55,7 @@ final class TopicLimit {
     }
   }
 
-  private static Admin connect(KafkaTopic topic) throws DeliveryException {
+  static Admin connect(KafkaTopic topic) throws DeliveryException {
     try {
       return Admin.create(topic.client(Map.of()));
     } catch (KafkaException e) {
@@ -96,7 +96,7 @@ final class TopicLimit {
     }
   }
 
-  private static <T> T answer(Future<T> question) {
+  static <T> T answer(Future<T> question) {
     try {
       return question.get(WAIT_SECONDS, SECONDS);
     } catch (TimeoutException e) {

@@ -1,10 +1,6 @@
 package dev.mullion.sink.kafka;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
-import static org.apache.kafka.clients.producer.ProducerConfig.LINGER_MS_CONFIG;
-import static org.apache.kafka.clients.producer.ProducerConfig.MAX_BLOCK_MS_CONFIG;
-import static org.apache.kafka.clients.producer.ProducerConfig.MAX_REQUEST_SIZE_CONFIG;
 
 import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.Causes;
@@ -19,7 +15,6 @@ import dev.mullion.transforms.event.Event;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -28,37 +23,25 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One producer. Kafka's defaults already wait for all replicas and keep a partition's order, and a
  * result's panes share a key, so the last record of each key is its newest pane.
- *
- * <p>The producer splits a batch that is too large for the topic into parts of {@code batch.size},
- * for ever if those are too large as well (KAFKA-8350). So that setting is kept within the limit.
  */
 final class TopicWriter implements Destination.Connection {
-  private static final int BATCH_BYTES = 128 << 10;
-
-  /** Kafka's own default, for where the topic's limit is not known. */
-  private static final int CAUTIOUS_BATCH_BYTES = 16 << 10;
-
-  private static final int USUAL_REQUEST_BYTES = 1 << 20;
-
   /** Compressed batches are split now and then, but are taken soon afterwards. */
   private static final int MOST_FRUITLESS_SPLITS = 50;
 
   record Opener(KafkaTopic topic, RecordEncoding encoding) implements Destination {
     @Override
     public Connection open() throws DeliveryException {
-      return new TopicWriter(this, TopicLimit.of(topic));
+      return new TopicWriter(encoding.new Encoder(topic.name()), ProducerSettings.of(topic));
     }
   }
 
@@ -77,31 +60,10 @@ final class TopicWriter implements Destination.Connection {
   /** Whether a record has been settled since {@link #flush} last looked. */
   private volatile boolean progressed;
 
-  private TopicWriter(Opener settings, OptionalInt limit) {
-    this.encoder = settings.encoding().new Encoder(settings.topic().name());
-    Map<String, Object> config =
-        settings
-            .topic()
-            .client(
-                Map.of(
-                    MAX_BLOCK_MS_CONFIG,
-                    20_000,
-                    BATCH_SIZE_CONFIG,
-                    limit.isPresent() ? BATCH_BYTES : CAUTIOUS_BATCH_BYTES,
-                    MAX_REQUEST_SIZE_CONFIG,
-                    Math.max(USUAL_REQUEST_BYTES, limit.orElse(0)),
-                    // Long enough to join the results that the shards of one step give together.
-                    LINGER_MS_CONFIG,
-                    5));
-    int wanted = Integer.parseInt(String.valueOf(config.get(BATCH_SIZE_CONFIG)).strip());
-    config.put(BATCH_SIZE_CONFIG, Math.min(wanted, limit.orElse(wanted)));
-    this.limits =
-        "the topic's max.message.bytes is %s, and the producer's max.request.size is %s"
-            .formatted(
-                limit.isPresent() ? limit.getAsInt() : "not known",
-                config.get(MAX_REQUEST_SIZE_CONFIG));
-    this.producer =
-        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  private TopicWriter(RecordEncoding.Encoder encoder, ProducerSettings settings) {
+    this.encoder = encoder;
+    this.limits = settings.limits();
+    this.producer = settings.producer();
   }
 
   @Override

@@ -1,0 +1,173 @@
+package dev.mullion.cluster;
+
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.is;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.After;
+import org.junit.Rule;
+import org.junit.Test;
+
+/** Numbered events go to a topic and a bucket, which must each show every number once. */
+public class ExactlyOnceIT {
+  private static final String JOB =
+      """
+      s3: {endpoint: '${s3}', region: us-east-1}
+      sources:
+        events: {kafka: {brokers: "${brokers}", topic: "${name}"}, time: {field: ts, format: epoch_s}, lag: 0s}
+      sinks:
+        - from: events
+          kafka:
+            brokers: ${brokers}
+            topic: ${name}_out
+            properties: {transaction.timeout.ms: 5000, max.request.size: 50000}
+          delivery: exactly_once
+        - {from: events, file: 's3://lake/${name}', delivery: exactly_once}
+        - {from: rejected, file: rejected, delivery: exactly_once}
+      """;
+  private static final String COPY = "mistaken-copy";
+  private static final List<String> NUMBER = List.of("n");
+  private static final int TOO_LARGE = 7;
+
+  @Rule public final Job job = new Job();
+
+  private int sent;
+
+  @Test
+  public void eachRowIsVisibleOnceThroughAStopARescaleAndASecondCopy() throws Exception {
+    job.named("once", 2).define(JOB);
+    Topic.create("once_out");
+    job.submit("--parallelism=1");
+    send(100);
+    awaitAll();
+    assertThat(rejectedReasons(), contains("undeliverable"));
+
+    String older = "--savepointPath=" + job.stop(job.folder().resolve("savepoints"));
+
+    job.submit("--parallelism=2", older);
+    send(100);
+    awaitAll();
+    String newest = "--savepointPath=" + job.stop(job.folder().resolve("savepoints"));
+    Child backwards = job.runOnCluster(older);
+    assertThat(backwards.exitStatus(), is(2));
+    assertThat(backwards.output(), containsString("so it would repeat them"));
+
+    job.submit("--parallelism=2", newest);
+    job.runOnCluster("--parallelism=2", newest, "--jobName=" + COPY).succeed();
+    Wait.until(
+        "one copy has given up",
+        () -> {
+          send(10);
+          return jobsThatAre("FAILED").stream().anyMatch(this::isOneOfTheCopies);
+        });
+    send(10);
+    awaitAll();
+    assertThat(jobsThatAre("RUNNING").stream().filter(this::isOneOfTheCopies).count(), is(1L));
+    assertThat(rejectedReasons(), contains("undeliverable"));
+  }
+
+  @After
+  public void cancelTheCopy() throws Exception {
+    for (JsonNode running : jobsThatAre("RUNNING")) {
+      if (running.path("name").asText().equals(COPY)) {
+        Servers.flink().request("PATCH", "/jobs/" + running.path("jid").asText(), "");
+      }
+    }
+  }
+
+  private boolean isOneOfTheCopies(JsonNode listed) {
+    return listed.path("jid").asText().equals(job.id())
+        || listed.path("name").asText().equals(COPY);
+  }
+
+  private static List<JsonNode> jobsThatAre(String state) throws Exception {
+    List<JsonNode> jobs = new ArrayList<>();
+    Servers.flink().get("/jobs/overview").path("jobs").forEach(jobs::add);
+    jobs.removeIf(listed -> !listed.path("state").asText().equals(state));
+    return jobs;
+  }
+
+  private void send(int count) throws Exception {
+    for (int partition = 0; partition < 2; partition++) {
+      String[] events = new String[count / 2];
+      for (int i = 0; i < events.length; i++, sent++) {
+        String text = "x".repeat(sent == TOO_LARGE ? 60_000 : 1);
+        events[i] = "{\"ts\": 1, \"n\": %d, \"text\": \"%s\"}".formatted(sent, text);
+      }
+      new Topic(job.name()).send(partition, events);
+    }
+  }
+
+  private void awaitAll() throws Exception {
+    Wait.until(
+        "every row is visible",
+        () ->
+            inTopic().size() >= sent - 1
+                && inBucket().size() >= sent
+                && !rejectedReasons().isEmpty());
+    assertAllOnce();
+  }
+
+  private void assertAllOnce() throws Exception {
+    assertThat(inBucket(), is(IntStream.range(0, sent).boxed().toList()));
+    assertThat(
+        inTopic(), is(IntStream.range(0, sent).filter(n -> n != TOO_LARGE).boxed().toList()));
+  }
+
+  private List<Integer> inTopic() throws Exception {
+    List<Integer> numbers = new ArrayList<>();
+    Map<String, Object> config =
+        Map.of(
+            "bootstrap.servers", Servers.broker().address(),
+            "auto.offset.reset", "earliest",
+            "isolation.level", "read_committed");
+    Consumer<String, String> consumer =
+        new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
+    consumer.assign(List.of(new TopicPartition("once_out", 0), new TopicPartition("once_out", 1)));
+    Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+    while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
+      for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(100))) {
+        numbers.add(Integer.valueOf(Topic.row(record.value(), NUMBER)));
+      }
+    }
+    consumer.close(Duration.ZERO);
+    return numbers.stream().sorted().toList();
+  }
+
+  private List<Integer> inBucket() throws Exception {
+    List<Integer> numbers = new ArrayList<>();
+    for (String key : Servers.s3().keys(job.name() + "/part-")) {
+      for (String line : Servers.s3().text(key).lines().toList()) {
+        numbers.add(Integer.valueOf(Topic.row(line, NUMBER)));
+      }
+    }
+    return numbers.stream().sorted().toList();
+  }
+
+  private List<String> rejectedReasons() throws Exception {
+    List<String> reasons = new ArrayList<>();
+    try (Stream<Path> files = Files.list(job.folder().resolve("rejected"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        for (String line : Files.readAllLines(file)) {
+          reasons.add(Topic.row(line, List.of("reason")));
+        }
+      }
+    }
+    return reasons;
+  }
+}
