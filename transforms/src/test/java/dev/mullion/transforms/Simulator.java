@@ -6,6 +6,7 @@ import static org.hamcrest.Matchers.greaterThanOrEqualTo;
 import static org.hamcrest.Matchers.is;
 
 import dev.mullion.transforms.engine.BlockWriter;
+import dev.mullion.transforms.engine.MemoryBudget;
 import dev.mullion.transforms.engine.Operation;
 import dev.mullion.transforms.engine.Plan;
 import dev.mullion.transforms.engine.ShardHost;
@@ -227,7 +228,9 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
   private final class Worker implements ShardHost.Call {
     private final int shard;
     private final MemoryCells cells = new MemoryCells();
-    private final long budget = new long[] {0, 20_000, Long.MAX_VALUE}[random.nextInt(3)];
+    private final MemoryBudget budget =
+        new MemoryBudget(
+            new long[] {0, random.nextInt(2_000, 30_000), 1L << 40}[random.nextInt(3)]);
     private final List<ShardHost<String, V, O>> hosts = new ArrayList<>();
     private long watermarkTimer = UNSET;
     private long hold = UNSET;

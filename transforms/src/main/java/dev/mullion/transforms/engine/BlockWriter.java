@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class BlockWriter<K, V> {
   private static final int BLOCK_BYTES = 32 << 10;
 
+  /** Sending early to free less than this would only make the blocks tiny. */
+  private static final int LEAST_TO_FREE = 256 << 10;
+
   /** Takes finished blocks. */
   public interface Outlet {
     void send(int shard, byte[] block);
@@ -23,10 +26,18 @@ public final class BlockWriter<K, V> {
   private final ByteSink keyScratch = new ByteSink();
   private final ByteSink body = new ByteSink();
   private final @Nullable Combiner<K, V, ?> combiner;
+  private final MemoryBudget.Lease lease;
+  private long blockCapacity;
+  private long allowed;
   private boolean toldShardsToWait;
 
   public BlockWriter(Plan<K, V, ?> plan) {
+    this(plan, MemoryBudget.ofProcess());
+  }
+
+  BlockWriter(Plan<K, V, ?> plan, MemoryBudget budget) {
     this.plan = plan;
+    lease = budget.lease();
     blocks = new ByteSink[plan.shards()];
     Arrays.setAll(blocks, shard -> new ByteSink());
     Slicing<V, ?> slicing = plan.operation().slicing();
@@ -80,6 +91,27 @@ public final class BlockWriter<K, V> {
       }
     }
     held.clear();
+    if (weight() > allowed) {
+      limitMemory(outlet);
+    }
+  }
+
+  private void limitMemory(Outlet outlet) {
+    allowed = lease.resize(weight());
+    if (weight() > allowed && freeableWeight() >= LEAST_TO_FREE) {
+      sendAll(outlet);
+      Arrays.setAll(blocks, shard -> new ByteSink());
+      blockCapacity = 0;
+      allowed = lease.resize(weight());
+    }
+  }
+
+  private long weight() {
+    return freeableWeight() + (combiner == null ? 0 : Combiner.EMPTY_WEIGHT);
+  }
+
+  private long freeableWeight() {
+    return blockCapacity + (combiner == null ? 0 : combiner.weight());
   }
 
   private void write(K key, Event<V> event, Outlet outlet) {
@@ -93,6 +125,11 @@ public final class BlockWriter<K, V> {
   /** Sends everything that is held. */
   public void flush(Outlet outlet) {
     writeHeld(outlet);
+    sendAll(outlet);
+    allowed = lease.resize(weight());
+  }
+
+  private void sendAll(Outlet outlet) {
     if (combiner != null) {
       drainCombiner(combiner, outlet);
     }
@@ -121,7 +158,9 @@ public final class BlockWriter<K, V> {
   }
 
   private void append(int shard, long due, ByteSink record, Outlet outlet) {
+    blockCapacity -= blocks[shard].capacity();
     Records.append(due, record, blocks[shard]);
+    blockCapacity += blocks[shard].capacity();
     if (blocks[shard].size() >= BLOCK_BYTES) {
       outlet.send(shard, blocks[shard].take());
     }

@@ -25,6 +25,11 @@ final class Combiner<K, V, A> {
 
   private static final int MAX_OFFERED_BYTES = 8 << 20;
 
+  /** The heap that a combiner takes with nothing in it, nearly all for its table. */
+  static final int EMPTY_WEIGHT = 4 * MAX_PARTIALS * Integer.BYTES;
+
+  private static final int PARTIAL_WEIGHT = 300;
+
   /** After a round that combined next to nothing, this many times its events pass uncombined. */
   private static final int REST = 30;
 
@@ -155,6 +160,11 @@ final class Combiner<K, V, A> {
   private boolean hasRoom(SliceAccumulator<A> partial, boolean offers) {
     return !slicing.fold().isFull(partial.piece)
         && (partial.offer == null ? !offers : offers && !partial.offer.isFull());
+  }
+
+  /** A guess at the heap that a {@link #drain} would free. */
+  long weight() {
+    return (long) PARTIAL_WEIGHT * all.size() + 2L * offeredBytes;
   }
 
   boolean isFull() {

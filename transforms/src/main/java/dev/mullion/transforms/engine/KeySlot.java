@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class KeySlot<K, V, O> implements KeyContext<K, O> {
   final CellId id;
   final KeyMachine<V> machine;
+  final Pages pages;
 
   // The wake-up and alarm that count. Any other in an agenda is stale, and is ignored when due.
   long queuedWake = KeyMachine.NEVER;
@@ -19,6 +20,13 @@ final class KeySlot<K, V, O> implements KeyContext<K, O> {
   boolean wakesThisInstant;
   boolean changed;
   boolean stored;
+
+  /** Whether it was used again since it was loaded, or since eviction last passed it over. */
+  boolean reused;
+
+  /** Whether it has been deleted or evicted. */
+  boolean gone;
+
   int weight;
 
   private final Shard<K, V, O> shard;
@@ -28,6 +36,7 @@ final class KeySlot<K, V, O> implements KeyContext<K, O> {
   KeySlot(CellId id, Shard<K, V, O> shard, Plan<K, V, O> plan) {
     this.id = id;
     this.shard = shard;
+    this.pages = new Pages(shard.pageStore());
     this.key = id.key(plan.keyCoder());
     this.machine = plan.operation().newMachine(this);
   }
@@ -57,7 +66,7 @@ final class KeySlot<K, V, O> implements KeyContext<K, O> {
 
   @Override
   public Pages pages() {
-    return shard.pages();
+    return pages;
   }
 
   @Override

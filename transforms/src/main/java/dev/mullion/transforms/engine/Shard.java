@@ -10,7 +10,7 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Cells;
-import dev.mullion.transforms.store.Pages;
+import dev.mullion.transforms.store.PageStore;
 import dev.mullion.transforms.store.Records;
 import dev.mullion.transforms.store.SortedRecords;
 import java.util.ArrayList;
@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 import org.apache.beam.sdk.values.KV;
 
 /**
@@ -28,16 +29,19 @@ import org.apache.beam.sdk.values.KV;
  * key and window, and of a sort of the input.
  */
 final class Shard<K, V, O> {
+  /** The heap that the objects of a shard with no keys take. */
+  private static final int EMPTY_WEIGHT = 1_000;
+
   private record Arrival<V>(CellId key, Event<V> event) {}
 
   private final Plan<K, V, O> plan;
   private final Operation<K, V, O> operation;
   private final ShardOutput<K, V, O> output;
-  private final long memoryBudget;
+  private final LongUnaryOperator allowance;
   private final boolean stampsResults;
 
   private final Keys<K, V, O> keys;
-  private final Pages pages;
+  private final PageStore pages;
   private final Agenda agenda;
   private final Agenda alarms;
   private final LatenessJudge<K, V, O> judge;
@@ -50,6 +54,9 @@ final class Shard<K, V, O> {
   /** How many keys have lately woken together. Only a hint, and so not saved. */
   private int keysPerWake;
 
+  /** What the keys may weigh before the shard must ask for more. */
+  private long ceiling;
+
   /** Wake-ups asked for since the last commit. Most are due before it, and never reach state. */
   private final TreeMap<Long, List<KeySlot<K, V, O>>> wakes = new TreeMap<>();
 
@@ -59,17 +66,28 @@ final class Shard<K, V, O> {
   private final Envelope envelope = new Envelope();
   private final ByteSink scratch = new ByteSink();
 
-  Shard(Plan<K, V, O> plan, Cells cells, ShardOutput<K, V, O> output, long memoryBudget) {
+  /**
+   * Creates a shard with no state.
+   *
+   * @param allowance as {@link MemoryBudget.Lease#resize}
+   */
+  Shard(Plan<K, V, O> plan, Cells cells, ShardOutput<K, V, O> output, LongUnaryOperator allowance) {
     this.plan = plan;
     this.operation = plan.operation();
     this.output = output;
-    this.memoryBudget = memoryBudget;
+    this.allowance = allowance;
     this.stampsResults = plan.outputTiming().isRepeatable();
-    this.pages = new Pages(cells);
+    this.pages = new PageStore(cells);
     this.agenda = new Agenda(cells, CellId.Kind.AGENDA);
     this.alarms = new Agenda(cells, CellId.Kind.ALARMS);
     this.judge = new LatenessJudge<>(plan, this, agenda);
-    this.keys = new Keys<>(cells, id -> new KeySlot<>(id, this, plan));
+    this.keys = new Keys<>(cells, pages, id -> new KeySlot<>(id, this, plan));
+  }
+
+  /** Begins a call of a shard that was cached. */
+  void resume() {
+    keys.beginCall();
+    ceiling = keys.weight();
   }
 
   /** Does all that is due by these clocks. A watermark of {@link KeyMachine#END} ends the input. */
@@ -269,9 +287,14 @@ final class Shard<K, V, O> {
   private void limitMemory() {
     keys.releaseDeleted();
     pages.releaseDeleted();
-    if (weight() > memoryBudget) {
-      commit();
-      forget();
+    if (keys.weight() > ceiling) {
+      long allowed = allowance.applyAsLong(weight());
+      // The buffers cannot be trimmed, and must not leave so little that every key costs a commit.
+      ceiling = Math.max(allowed - bufferWeight(), allowed / 2);
+      if (keys.weight() > ceiling) {
+        commit();
+        keys.trimTo(ceiling / 2);
+      }
     }
   }
 
@@ -290,15 +313,18 @@ final class Shard<K, V, O> {
     pages.commit(scratch);
   }
 
-  /** Lets go of all that can be decoded again; only right after a commit. */
-  void forget() {
-    keys.forget();
-    pages.forget();
+  /** Lets go of keys until it weighs {@code bytes}, if it can; only right after a commit. */
+  void trimTo(long bytes) {
+    keys.trimTo(bytes - bufferWeight());
   }
 
   /** A guess at the heap that the decoded state takes. */
   long weight() {
-    return keys.weight() + pages.weight();
+    return keys.weight() + bufferWeight();
+  }
+
+  private long bufferWeight() {
+    return EMPTY_WEIGHT + agenda.weight() + alarms.weight() + scratch.capacity();
   }
 
   /** After a commit: the watermark must pass this for there to be work, or it is NEVER. */
@@ -343,7 +369,7 @@ final class Shard<K, V, O> {
     return wallClock;
   }
 
-  Pages pages() {
+  PageStore pageStore() {
     return pages;
   }
 

@@ -25,8 +25,6 @@ import org.joda.time.Instant;
  */
 @SuppressWarnings("UnusedVariable") // Beam reads the specs by reflection.
 public final class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event<KV<K, O>>>> {
-  /** The share of the heap that one instance may fill with decoded state. */
-  private static final int HEAP_SHARE = 8;
 
   private static final String CELLS = "cells";
   private static final String WATERMARK = "watermark";
@@ -70,8 +68,7 @@ public final class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event
   public void setup() {
     cells = new StateCells();
     output = new BatchOutput<>(this, metricsNamespace);
-    long budget = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
-    host = new ShardHost<>(plan, cells, output, budget);
+    host = new ShardHost<>(plan, cells, output, MemoryBudget.ofProcess());
   }
 
   @ProcessElement

@@ -8,9 +8,6 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Cells;
-import java.lang.ref.SoftReference;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +42,8 @@ public final class ShardHost<K, V, O> {
   private final Plan<K, V, O> plan;
   private final Cells cells;
   private final ShardOutput<K, V, O> output;
-  private final long memoryBudget;
-  private final Map<Integer, Cached<K, V, O>> cache = new HashMap<>();
+  private final ShardCache<K, V, O> cache;
   private final ByteSink scratch = new ByteSink();
-  private long cachedWeight;
-
-  private record Cached<K, V, O>(long token, long weight, SoftReference<Shard<K, V, O>> shard) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Block(byte[] bytes, long timestamp) {}
@@ -61,11 +54,11 @@ public final class ShardHost<K, V, O> {
    * @param cells the state of whichever shard is being called
    */
   public ShardHost(
-      Plan<K, V, O> plan, Cells cells, ShardOutput<K, V, O> output, long memoryBudget) {
+      Plan<K, V, O> plan, Cells cells, ShardOutput<K, V, O> output, MemoryBudget budget) {
     this.plan = plan;
     this.cells = cells;
     this.output = output;
-    this.memoryBudget = memoryBudget;
+    this.cache = new ShardCache<>(budget);
   }
 
   /** Takes a block or a {@link Signal}, which came with the Beam timestamp {@code timestamp}. */
@@ -112,6 +105,7 @@ public final class ShardHost<K, V, O> {
     if (ended) {
       cells.remove(HEADER);
       cells.remove(SETTINGS);
+      cache.discard();
       return true;
     }
     shard.commit();
@@ -142,22 +136,20 @@ public final class ShardHost<K, V, O> {
   }
 
   private Shard<K, V, O> open(int shardId, byte @Nullable [] stored, Header header) {
-    // Out of the cache until it is committed, so that a call that fails leaves nothing behind.
-    Cached<K, V, O> cached = cache.remove(shardId);
-    cachedWeight -= cached == null ? 0 : cached.weight();
     if (stored == null) {
+      cache.take(shardId, header.token);
       cells.put(SETTINGS, plan.settings().getBytes(UTF_8));
-      return new Shard<>(plan, cells, output, memoryBudget);
+      return new Shard<>(plan, cells, output, cache::resize);
     }
     ByteSource in = new ByteSource(stored);
     header.read(in, cells);
-    Shard<K, V, O> shard =
-        cached != null && cached.token() == header.token ? cached.shard().get() : null;
+    Shard<K, V, O> shard = cache.take(shardId, header.token);
     if (shard == null) {
       requireSameSettings(new String(cells.require(SETTINGS), UTF_8));
-      shard = new Shard<>(plan, cells, output, memoryBudget);
+      shard = new Shard<>(plan, cells, output, cache::resize);
       shard.readHeader(in);
     }
+    shard.resume();
     return shard;
   }
 
@@ -167,14 +159,7 @@ public final class ShardHost<K, V, O> {
     header.write(scratch);
     shard.writeHeader(scratch);
     cells.put(HEADER, scratch.take());
-    // Shards are called in turn, so evicting the least recent would always evict the next one.
-    if (cachedWeight + shard.weight() > memoryBudget) {
-      shard.forget();
-    }
-    if (memoryBudget > 0) {
-      cachedWeight += shard.weight();
-      cache.put(shardId, new Cached<>(header.token, shard.weight(), new SoftReference<>(shard)));
-    }
+    cache.keep(shardId, header.token, shard);
   }
 
   private void requireSameSettings(String stored) {

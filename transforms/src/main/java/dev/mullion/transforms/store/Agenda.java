@@ -27,6 +27,7 @@ public final class Agenda {
   /** Past this many, buckets grow instead of multiplying, which bounds the index. */
   private static final int MAX_BUCKETS = 64;
 
+  private static final int BUCKET_WEIGHT = 64;
   private static final int FAN_OUT = 16;
   private static final int SMALLEST_REMAINDER = 64;
 
@@ -52,6 +53,15 @@ public final class Agenda {
       bytes += bucket.storedBytes;
     }
     return bytes;
+  }
+
+  /** A guess at the heap that the index and the records not yet stored take. */
+  public long weight() {
+    long weight = 0;
+    for (Bucket bucket : buckets) {
+      weight += BUCKET_WEIGHT + (bucket.pending == null ? 0 : bucket.pending.capacity());
+    }
+    return weight;
   }
 
   public void add(Records record) {

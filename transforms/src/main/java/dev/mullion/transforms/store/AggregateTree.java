@@ -27,6 +27,10 @@ final class AggregateTree<A> {
     this.root = new TreeNode<>(TreeNode.ROOT, fold);
   }
 
+  Pages pages() {
+    return pages;
+  }
+
   /** Whether so few pieces are held that merging them all beats any bookkeeping. */
   boolean isTiny() {
     return root.isLeaf() && root.size <= 3;

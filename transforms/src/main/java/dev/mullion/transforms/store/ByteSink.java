@@ -83,6 +83,11 @@ public final class ByteSink extends OutputStream {
     return size;
   }
 
+  /** The heap that it takes, which stays when it is reset. */
+  public int capacity() {
+    return bytes.length;
+  }
+
   public void reset() {
     size = 0;
   }

@@ -162,6 +162,12 @@ public final class History<V, A, O> {
   /** Returns to being new, and frees every page. */
   public void clear() {
     tree.clear();
+    for (int i = 0; i < sliders.length; i++) {
+      Slider<A, O> slider = slider(i);
+      if (slider != null) {
+        slider.discard();
+      }
+    }
     sliders = NO_SLIDERS;
     start = Long.MIN_VALUE;
   }

@@ -11,6 +11,9 @@ abstract class Page {
   boolean stored;
   int weight;
 
+  @SuppressWarnings("NullAway.Init") // Set when the page changes, and read only when it is written.
+  Pages owner;
+
   Page(long id) {
     this.id = id;
   }

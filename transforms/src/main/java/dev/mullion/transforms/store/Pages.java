@@ -1,36 +1,34 @@
 package dev.mullion.transforms.store;
 
-import java.util.ArrayList;
-import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a shard's {@link Page}s, and writes each changed one once, when the shard commits. */
+/** One key's {@link Page}s in a {@link PageStore}, weighed apart so that the key can go alone. */
+@Internal
 public final class Pages {
   /** A guess at the heap that a page takes, until its encoded size is known. */
   private static final int NEW_PAGE_WEIGHT = 3_000;
 
-  private final Cells cells;
-  private final List<Page> changed = new ArrayList<>();
-  private int deleted;
-  private long lastId;
-  private long weight;
+  private final PageStore store;
+  private long pageWeight;
+  private long derivedWeight;
 
-  public Pages(Cells cells) {
-    this.cells = cells;
+  public Pages(PageStore store) {
+    this.store = store;
   }
 
   /** A guess at the heap that the objects decoded from {@code encodedBytes} take. */
   public static int weightOf(int encodedBytes) {
-    return 400 + 6 * encodedBytes;
+    return (int) Math.min(400 + 6L * encodedBytes, Integer.MAX_VALUE);
   }
 
   long newId() {
-    return ++lastId;
+    return store.newId();
   }
 
   /** Returns the stored bytes of {@code page}, for it to fill itself from. */
   ByteSource load(Page page) {
-    byte[] bytes = cells.require(cellOf(page.id));
+    byte[] bytes = store.load(page.id);
     page.stored = true;
     weigh(page, weightOf(bytes.length));
     return new ByteSource(bytes);
@@ -40,8 +38,18 @@ public final class Pages {
     page.cold = false;
     if (!page.changed) {
       page.changed = true;
-      changed.add(page);
+      page.owner = this;
+      store.noteChanged(page);
       weigh(page, Math.max(page.weight, NEW_PAGE_WEIGHT));
+    }
+  }
+
+  void written(Page page, int encodedBytes) {
+    weigh(page, weightOf(encodedBytes));
+    page.changed = false;
+    page.stored = true;
+    if (page.cold) {
+      release(page);
     }
   }
 
@@ -57,64 +65,37 @@ public final class Pages {
   /** Deletes a page, which is passed too if it is in memory. */
   void delete(long id, @Nullable Page loaded) {
     if (loaded == null || loaded.stored) {
-      cells.remove(cellOf(id));
+      store.remove(id);
     }
     if (loaded != null) {
-      deleted += loaded.changed ? 1 : 0;
+      if (loaded.changed) {
+        store.noteDeleted();
+      }
       loaded.changed = false;
       weigh(loaded, 0);
     }
   }
 
-  /** Lets go of deleted pages, which a long run between commits would otherwise pile up. */
-  public void releaseDeleted() {
-    if (2 * deleted > changed.size()) {
-      changed.removeIf(page -> !page.changed);
-      deleted = 0;
-    }
+  /** A guess at the heap that the key's pages in memory take. */
+  long pageWeight() {
+    return pageWeight;
   }
 
-  public void commit(ByteSink scratch) {
-    for (Page page : changed) {
-      if (page.changed) {
-        page.write(scratch);
-        weigh(page, weightOf(scratch.size()));
-        cells.put(cellOf(page.id), scratch.take());
-        page.changed = false;
-        page.stored = true;
-        if (page.cold) {
-          release(page);
-        }
-      }
-    }
-    changed.clear();
-    deleted = 0;
+  /** Counts heap that the key takes, or gives back, for what is worked out and never stored. */
+  void addDerivedWeight(long bytes) {
+    derivedWeight += bytes;
+    store.addWeight(bytes);
   }
 
-  /** A guess at the heap that the pages in memory take. */
-  public long weight() {
-    return weight;
-  }
-
-  /** Notes that every page in memory has been let go. */
+  /** Notes that the key has left memory, with none of its pages waiting to be written. */
   public void forget() {
-    weight = 0;
-  }
-
-  public void write(ByteSink out) {
-    out.writeLong(lastId);
-  }
-
-  public void read(ByteSource in) {
-    lastId = in.readLong();
+    store.addWeight(-pageWeight - derivedWeight);
+    pageWeight = derivedWeight = 0;
   }
 
   private void weigh(Page page, int newWeight) {
-    weight += newWeight - page.weight;
+    pageWeight += newWeight - page.weight;
+    store.addWeight(newWeight - page.weight);
     page.weight = newWeight;
-  }
-
-  private static CellId cellOf(long id) {
-    return CellId.of(CellId.Kind.PAGE, id);
   }
 }

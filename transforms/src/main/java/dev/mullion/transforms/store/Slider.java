@@ -19,6 +19,9 @@ final class Slider<A, O> {
   private static final int SHORTEST_FRONT = 8;
   private static final int LONGEST_FRONT = 256;
 
+  /** The heap that a partial aggregate takes in the front, besides its accumulator's contents. */
+  private static final int PARTIAL_WEIGHT = 64;
+
   private final Aggregator<?, A, O> fold;
   private final AggregateTree<A> tree;
   private long from;
@@ -34,6 +37,9 @@ final class Slider<A, O> {
   private long refilledTo;
 
   private KeepsValues.@Nullable Tally<A, O> tally;
+
+  private long frontWeight;
+  private long weight;
 
   Slider(Aggregator<?, A, O> fold, AggregateTree<A> tree) {
     this.fold = fold;
@@ -77,6 +83,7 @@ final class Slider<A, O> {
         from = to = newFrom;
       }
       moveTally(newFrom, newTo);
+      weigh();
     }
     from = newFrom;
     to = newTo;
@@ -87,6 +94,26 @@ final class Slider<A, O> {
     fold.merge(summary, newer);
     O value = tally == null ? fold.extract(summary) : tally.extract(summary.accumulator);
     return new RangeAggregate<>(value, summary.count, summary.mark);
+  }
+
+  /** Gives back the heap that it was counted for. */
+  void discard() {
+    tree.pages().addDerivedWeight(-weight);
+  }
+
+  /** A tally holds the values of the pages that it has read, without their nodes. */
+  private void weigh() {
+    long now = frontWeight + (tally == null ? 0 : tree.pages().pageWeight() / 2);
+    tree.pages().addDerivedWeight(now - weight);
+    weight = now;
+  }
+
+  /** Only when the front's room grows, since it encodes an accumulator to learn its size. */
+  private void weighFront() {
+    ByteSink sample = new ByteSink();
+    fold.write(front.get(0), sample);
+    frontWeight = frontKeys.length * (PARTIAL_WEIGHT + 2L * sample.size());
+    weigh();
   }
 
   /** Brings the front and the back to the new range, and returns the back. */
@@ -112,6 +139,7 @@ final class Slider<A, O> {
   private PartialAggregate<A> refill(long newFrom, long newTo, int length) {
     if (frontKeys.length < length) {
       frontKeys = new long[length];
+      frontWeight = 0;
     }
     front.clear();
     frontIndex = 0;
@@ -134,6 +162,9 @@ final class Slider<A, O> {
         fold.merge(suffix, front.get(i + 1));
       }
       front.set(i, suffix);
+    }
+    if (frontWeight == 0 && !front.isEmpty()) {
+      weighFront();
     }
     PartialAggregate<A> rest = fold.empty();
     tree.summarize(frontEnd, newTo, rest);

@@ -17,7 +17,8 @@ import org.junit.Test;
 
 public class HistoryTest {
   private final MemoryCells cells = new MemoryCells();
-  private final Pages pages = new Pages(cells);
+  private final PageStore store = new PageStore(cells);
+  private final Pages pages = new Pages(store);
   private final CountingSum sum = new CountingSum();
   private final Aggregator<Long, Long, Long> fold =
       new Aggregator<>(sum, Event::value, VarLongCoder.of());
@@ -123,14 +124,14 @@ public class HistoryTest {
       assertThat(history.slide(0, now - range + 1, now + 1).value(), is(expected));
       history.forgetBefore(now - range + 1);
       if (random.nextInt(300) == 0) {
-        pages.commit(new ByteSink());
+        store.commit(new ByteSink());
       }
     }
-    pages.commit(new ByteSink());
-    long whileSliding = pages.weight();
+    store.commit(new ByteSink());
+    long whileSliding = store.weight();
     history.visitMarksFrom(0, (place, mark) -> {});
 
-    assertThat(whileSliding, lessThan(pages.weight() / 2));
+    assertThat(whileSliding, lessThan(store.weight() / 2));
     history.clear();
     reload();
     assertThat(cells.contents(), is(anEmptyMap()));
@@ -176,7 +177,7 @@ public class HistoryTest {
 
   private void reload() {
     ByteSink out = new ByteSink();
-    pages.commit(out);
+    store.commit(out);
     history.write(out);
     history = new History<>(fold, pages);
     history.read(new ByteSource(out.take()));

@@ -21,7 +21,8 @@ public class PagedSetTest {
     for (int seed = 0; seed < 6; seed++) {
       Random random = new Random(seed);
       MemoryCells cells = new MemoryCells();
-      Pages pages = new Pages(cells);
+      PageStore store = new PageStore(cells);
+      Pages pages = new Pages(store);
       PagedSet<Integer> set = new PagedSet<>(pages, VarIntCoder.of(), Comparator.naturalOrder());
       TreeSet<Integer> expected = new TreeSet<>();
       for (int step = 0; step < RANGE || !expected.isEmpty(); step++) {
@@ -37,7 +38,7 @@ public class PagedSetTest {
         }
         if (random.nextInt(50) == 0) {
           ByteSink root = new ByteSink();
-          pages.commit(root);
+          store.commit(root);
           set.write(root);
           set = new PagedSet<>(pages, VarIntCoder.of(), Comparator.naturalOrder());
           set.read(new ByteSource(root.take()));
@@ -49,7 +50,7 @@ public class PagedSetTest {
         assertThat(set.find(other -> other - sought) != null, is(expected.contains(sought)));
         assertThat(set.isEmpty(), is(expected.isEmpty()));
       }
-      pages.commit(new ByteSink());
+      store.commit(new ByteSink());
       assertThat(cells.contents(), is(anEmptyMap()));
     }
   }
