@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link Sender} in bundles as Beam's operator would, without the context, metrics scope and
  * window loop that it sets up for every element.
  *
- * <p>An open bundle holds the watermark. It ends at its size or age and before every checkpoint, so
- * the operator has no state.
+ * <p>An open bundle holds the watermark. It ends at its size or age, in a live step at each
+ * watermark, and before every checkpoint, so the operator has no state.
  *
  * <p>Unlike a DoFn, it can send before it has any input, and so opens the shards ahead of its first
  * watermark.
@@ -87,7 +87,7 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
   @Override
   public void processWatermark(Watermark watermark) throws Exception {
     held = watermark;
-    if (bundleSize == 0 || watermark.getTimestamp() >= END_OF_TIME) {
+    if (bundleSize == 0 || sender.isLive() || watermark.getTimestamp() >= END_OF_TIME) {
       finishBundle();
     }
   }
