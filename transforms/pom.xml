@@ -44,6 +44,13 @@
       <version>${beam.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Beam's portable harness needs it, and leaves it to be provided. -->
+    <dependency>
+      <groupId>com.github.jbellis</groupId>
+      <artifactId>jamm</artifactId>
+      <version>0.4.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -104,4 +111,120 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs only the pipeline tests, on Flink under Beam's portable harness. -->
+      <id>portable-flink</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>flink</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+            <configuration>
+              <includes>
+                <include>**/*PipelineTest.java</include>
+              </includes>
+              <reportNameSuffix>portable-flink</reportNameSuffix>
+              <systemPropertyVariables>
+                <mullion.test.runner>PortableFlink</mullion.test.runner>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Runs only the pipeline tests whose input is bounded, on Spark. -->
+      <id>spark</id>
+      <dependencyManagement>
+        <dependencies>
+          <!-- Spark needs Jackson's module for Scala, at the same release as the rest of Jackson. -->
+          <dependency>
+            <groupId>com.fasterxml.jackson</groupId>
+            <artifactId>jackson-bom</artifactId>
+            <version>2.19.4</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-runners-spark-3</artifactId>
+          <version>${beam.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-core_2.12</artifactId>
+          <version>3.5.10</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-streaming_2.12</artifactId>
+          <version>3.5.10</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-common-utils_2.12</artifactId>
+          <version>3.5.10</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql-api_2.12</artifactId>
+          <version>3.5.10</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- Flink brings an older release, which would win otherwise. -->
+        <dependency>
+          <groupId>com.twitter</groupId>
+          <artifactId>chill-java</artifactId>
+          <version>0.10.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>flink</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+            <configuration>
+              <includes>
+                <include>**/*PipelineTest.java</include>
+              </includes>
+              <reportNameSuffix>spark</reportNameSuffix>
+              <argLine>${flink.jvm.opens} --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+              <classpathDependencyExcludes>
+                <exclude>com.esotericsoftware.kryo:kryo</exclude>
+              </classpathDependencyExcludes>
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <mullion.test.runner>SparkInBatch</mullion.test.runner>
+                <spark.driver.bindAddress>127.0.0.1</spark.driver.bindAddress>
+                <spark.driver.host>127.0.0.1</spark.driver.host>
+                <spark.ui.enabled>false</spark.ui.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,7 +11,7 @@ import dev.mullion.transforms.engine.ShardFn;
 import dev.mullion.transforms.engine.UnbatchFn;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing;
-import org.apache.beam.sdk.Pipeline;
+import dev.mullion.transforms.runner.RunnerKind;
 import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
@@ -117,8 +117,15 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
       @Override
       public BatchResults<K, V, O> expand(EventStream<V> input) {
         CoderRegistry registry = input.getPipeline().getCoderRegistry();
+        RunnerKind runner = RunnerKind.of(input.batches());
         Plan<K, V, O> plan =
-            plan(keyCoder, input.valueCoder(), input.timing(), Plan.Holders.NONE, registry);
+            plan(
+                keyCoder,
+                input.valueCoder(),
+                input.timing(),
+                /* unbatched= */ false,
+                runner,
+                registry);
         return shard(send(input.batches(), new BatchSender<>(plan, keyOf)), plan);
       }
     };
@@ -164,7 +171,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
     Timing timing = Timing.of(bounded ? Timing.Kind.BATCH : Timing.Kind.LIVE);
     CoderRegistry registry = input.getPipeline().getCoderRegistry();
     Plan<K, V, O> plan =
-        plan(keyCoder, valueCoder, timing, holdersIn(input.getPipeline()), registry);
+        plan(keyCoder, valueCoder, timing, /* unbatched= */ true, RunnerKind.of(input), registry);
     BatchResults<K, V, O> batches =
         shard(
             send(inGlobalWindow("GlobalWindow", input), new ElementSender<>(plan, keyOf, valueOf)),
@@ -184,7 +191,8 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
       Coder<K> keyCoder,
       Coder<V> valueCoder,
       Timing timing,
-      Plan.Holders holders,
+      boolean unbatched,
+      RunnerKind runner,
       CoderRegistry registry) {
     try {
       keyCoder.verifyDeterministic();
@@ -199,7 +207,8 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
           made.outputCoder(),
           timing,
           options.processingTime(),
-          holders,
+          unbatched,
+          runner,
           options.shards(),
           options.label());
     } catch (NonDeterministicException e) {
@@ -214,13 +223,6 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
     }
   }
 
-  private static Plan.Holders holdersIn(Pipeline pipeline) {
-    // The DirectRunner's timers are slow, so it matters there that few shards need one.
-    return pipeline.getOptions().getRunner().getSimpleName().equals("DirectRunner")
-        ? Plan.Holders.ANY_SHARD
-        : Plan.Holders.EVERY_SHARD;
-  }
-
   private static <T> PCollection<KV<Integer, byte[]>> send(
       PCollection<T> input, Sender<T, ?, ?> sender) {
     return input
@@ -229,7 +231,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   }
 
   private BatchResults<K, V, O> shard(PCollection<KV<Integer, byte[]>> blocks, Plan<K, V, O> plan) {
-    ShardFn<K, V, O> fn = new ShardFn<>(plan, options.namespace());
+    ShardFn<K, V, O> fn = ShardFn.of(plan, options.namespace());
     PCollectionTuple outputs =
         OpenShardsFn.addTo(blocks, plan)
             // Flink finds restored state by this name.

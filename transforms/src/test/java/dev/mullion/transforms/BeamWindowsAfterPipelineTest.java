@@ -58,7 +58,7 @@ public class BeamWindowsAfterPipelineTest {
     watermark(2_000);
 
     // Beam's own runner for Flink lets nothing hold the watermark before the first event.
-    expectOfEachStepWithLateness(Runners.isFlink() ? "a: 1 from 1000" : "a: 1 from 900");
+    expectOfEachStepWithLateness(Runners.isClassicFlink() ? "a: 1 from 1000" : "a: 1 from 900");
   }
 
   @Test

@@ -11,6 +11,7 @@ import static org.junit.Assert.assertThrows;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.event.Timing;
+import dev.mullion.transforms.runner.RunnerKind;
 import dev.mullion.transforms.store.CellId;
 import java.util.HexFormat;
 import java.util.List;
@@ -179,7 +180,12 @@ public class RestoreTest {
   }
 
   private static <O> Simulator<Long, O> live(PerKey<String, Long, O> step, long seed) {
-    return new Simulator<>(step, VarLongCoder.of(), Timing.Kind.LIVE, new Random(seed));
+    return new Simulator<>(
+        step,
+        VarLongCoder.of(),
+        Timing.Kind.LIVE,
+        seed % 2 == 0 ? RunnerKind.DIRECT : RunnerKind.CLASSIC,
+        new Random(seed));
   }
 
   private static void send(Simulator<Long, ?> run, long time) {

@@ -4,6 +4,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.anEmptyMap;
 import static org.hamcrest.Matchers.greaterThanOrEqualTo;
 import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.not;
 
 import dev.mullion.transforms.engine.BlockWriter;
 import dev.mullion.transforms.engine.MemoryBudget;
@@ -15,6 +16,7 @@ import dev.mullion.transforms.engine.Signal;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Timing;
+import dev.mullion.transforms.runner.RunnerKind;
 import dev.mullion.transforms.store.MemoryCells;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +32,9 @@ import org.apache.beam.sdk.values.KV;
  * A synchronous runner for one step, which makes at random every choice that a real one may: which
  * worker sends an event, where bundles end, how far the watermark trails, and whether a shard's
  * state is still in memory or must be decoded again.
+ *
+ * <p>As a portable runner it does what Beam's harness does: it never shows the watermark, and
+ * refuses a timer that is due before its hold. It stands in for the search for the watermark too.
  */
 final class Simulator<V, O> implements ShardOutput<String, V, O> {
   private static final CoderRegistry REGISTRY = CoderRegistry.createDefault();
@@ -42,9 +47,11 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
   private final Random random;
   private final List<BlockWriter<String, V>> writers = new ArrayList<>();
   private final List<Worker> shards = new ArrayList<>();
-  private final Plan.Holders holders;
+  private final RunnerKind runner;
+  private final boolean unbatched;
   private Plan<String, V, O> plan;
   private int meanBundleSize = 6;
+  private boolean searchTrails;
   private long watermark = Event.MIN_TIME;
   private long sourceWatermark = Event.MIN_TIME;
   private long restoredWatermark = Event.MIN_TIME;
@@ -55,12 +62,20 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
   private long used;
   private long unmatched;
 
+  /** Runs the step as any kind of runner would. */
   Simulator(PerKey<String, V, O> step, Coder<V> coder, Timing.Kind kind, Random random) {
+    this(step, coder, kind, RunnerKind.values()[random.nextInt(3)], random);
+  }
+
+  Simulator(
+      PerKey<String, V, O> step,
+      Coder<V> coder,
+      Timing.Kind kind,
+      RunnerKind runner,
+      Random random) {
     this.random = random;
-    this.holders =
-        Timing.of(kind).isRepeatable()
-            ? Plan.Holders.NONE
-            : Plan.Holders.values()[random.nextInt(3)];
+    this.runner = runner;
+    this.unbatched = !Timing.of(kind).isRepeatable() && random.nextInt(3) > 0;
     this.plan = planOf(step.withShards(2), coder, kind);
     for (int i = 0; i < 2; i++) {
       writers.add(new BlockWriter<>(plan));
@@ -71,16 +86,28 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
 
   private void openShards() {
     Signal.OPEN.sendToAll(plan.shardsToOpen(), this::deliver);
+    hint(Event.MIN_TIME);
   }
 
   private Plan<String, V, O> planOf(PerKey<String, V, O> step, Coder<V> coder, Timing.Kind kind) {
     return SerializableUtils.clone(
         step.plan(
-            NullableCoder.of(StringUtf8Coder.of()), coder, Timing.of(kind), holders, REGISTRY));
+            NullableCoder.of(StringUtf8Coder.of()),
+            coder,
+            Timing.of(kind),
+            unbatched,
+            runner,
+            REGISTRY));
   }
 
   Simulator<V, O> withMeanBundleSize(int events) {
     meanBundleSize = events;
+    return this;
+  }
+
+  /** Lets events arrive before the search has found the watermark, or the shards have proved it. */
+  Simulator<V, O> withTrailingSearch() {
+    searchTrails = true;
     return this;
   }
 
@@ -141,11 +168,51 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
     advanceSourceWatermark(time);
     if (time > watermark) {
       flush();
+      long before = watermark;
       watermark = time;
-      shards.forEach(Worker::fireWatermarkTimer);
+      if (plan.searchesForWatermark()) {
+        search(before);
+      } else {
+        shards.forEach(Worker::fireWatermarkTimer);
+      }
       long held = shards.stream().mapToLong(worker -> worker.hold).min().orElseThrow();
       outputWatermark = Math.max(outputWatermark, Math.min(watermark, held));
     }
+  }
+
+  /** Hints at a time on the way to the watermark, and then at the watermark itself. */
+  private void search(long before) {
+    long passed = Times.clamp(watermark - 1);
+    boolean mayTrail = searchTrails && watermark <= Event.MAX_TIME;
+    for (long time : new long[] {random.nextLong(Math.min(before, passed), passed + 1), passed}) {
+      if (!mayTrail || random.nextBoolean()) {
+        hint(time);
+      }
+      for (Worker worker : shards) {
+        if (!mayTrail || random.nextBoolean()) {
+          worker.fireWatermarkTimer();
+        }
+      }
+    }
+  }
+
+  /** Sends a hint, which proves nothing: the search may be ahead of the shards. */
+  void hint(long passed) {
+    if (plan.searchesForWatermark()) {
+      Signal.OPEN.sendToAll(
+          shards.size(),
+          (shard, block) -> {
+            Worker worker = shards.get(shard);
+            // A shard that has seen the end of input would start again.
+            if (watermark <= Event.MAX_TIME || worker.watermarkTimer != UNSET) {
+              worker.host().onBlock(shard, block, passed, worker);
+            }
+          });
+    }
+  }
+
+  long outputWatermark() {
+    return outputWatermark;
   }
 
   void advanceWallClock(long millis) {
@@ -192,7 +259,7 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
           result.time(),
           greaterThanOrEqualTo(outputWatermark - timing.delayMillis()));
     }
-    if (holders != Plan.Holders.NONE && plan.operation().outputDelay() != Operation.UNTIL_END) {
+    if (unbatched && plan.operation().outputDelay() != Operation.UNTIL_END) {
       assertThat(
           "a result that would not leave at its own time",
           result.time(),
@@ -270,6 +337,7 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
 
     @Override
     public long watermark() {
+      assertThat("a runner that shows its watermark", runner, not(RunnerKind.PORTABLE));
       return watermark;
     }
 
@@ -289,6 +357,9 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
 
     @Override
     public void setWatermarkTimer(long time, long newHold) {
+      if (runner == RunnerKind.PORTABLE) {
+        assertThat("a timer that is due before its hold", time, greaterThanOrEqualTo(newHold));
+      }
       watermarkTimer = time;
       hold = newHold;
     }

@@ -1,6 +1,6 @@
 package dev.mullion.local;
 
-import dev.mullion.transforms.engine.ShardFn;
+import dev.mullion.transforms.engine.MapShardFn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,7 +125,7 @@ record Graph(List<Node> nodes) {
             ? Kind.GROUP
             : null;
       } else if (transform instanceof ParDo.MultiOutput<?, ?> parDo) {
-        return parDo.getFn() instanceof ShardFn<?, ?, ?>
+        return parDo.getFn() instanceof MapShardFn<?, ?, ?>
             ? Kind.SHARDS
             : isPlain(parDo) ? Kind.FUNCTION : null;
       }

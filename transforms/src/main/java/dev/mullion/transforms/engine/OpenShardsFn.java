@@ -1,5 +1,6 @@
 package dev.mullion.transforms.engine;
 
+import dev.mullion.transforms.runner.WatermarkSearch;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Flatten;
@@ -23,9 +24,12 @@ public final class OpenShardsFn extends DoFn<byte[], KV<Integer, byte[]>> {
   /** The step's blocks, with those that open its shards if it needs them. */
   public static PCollection<KV<Integer, byte[]>> addTo(
       PCollection<KV<Integer, byte[]>> blocks, Plan<?, ?, ?> plan) {
+    if (plan.searchesForWatermark()) {
+      return blocks.apply("Watermark", new WatermarkSearch<>(plan.shards(), Signal.OPEN.block()));
+    }
     // Flink starts its sources in no order, so there a step that judges by the watermark would take
     // late events until the impulse came. Its senders open the shards instead.
-    boolean mayWait = plan.stampsOnArrival() || plan.holders() == Plan.Holders.ANY_SHARD;
+    boolean mayWait = plan.stampsOnArrival() || plan.sharesHold();
     if (plan.shardsToOpen() == 0 || !mayWait) {
       return blocks;
     }

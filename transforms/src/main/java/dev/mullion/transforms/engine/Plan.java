@@ -1,6 +1,7 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Timing;
+import dev.mullion.transforms.runner.RunnerKind;
 import java.io.Serializable;
 import org.apache.beam.sdk.coders.Coder;
 
@@ -9,7 +10,9 @@ import org.apache.beam.sdk.coders.Coder;
  *
  * @param timing the input's timing
  * @param restamps whether events take the wall clock's time as they arrive
- * @param holders who holds the watermark for results that come after their time
+ * @param unbatched whether the results leave as Beam's own elements, so that the step must hold the
+ *     watermark for those that come after their time. An event stream's {@link Timing} tells the
+ *     next step to wait.
  * @param label the user's own description of what the state means
  */
 public record Plan<K, V, O>(
@@ -19,7 +22,8 @@ public record Plan<K, V, O>(
     Coder<O> outputCoder,
     Timing timing,
     boolean restamps,
-    Holders holders,
+    boolean unbatched,
+    RunnerKind runner,
     int shards,
     String label)
     implements Serializable {
@@ -29,21 +33,6 @@ public record Plan<K, V, O>(
    * held this far back: some 140,000 years, behind any source's and still within Beam's range.
    */
   static final long WALL_CLOCK_SHIFT = 1L << 52;
-
-  /** Beam's own transforms cannot be told to wait for a result, as a step between streams can. */
-  public enum Holders {
-    /** The results leave in an event stream, whose {@link Timing} tells the next step to wait. */
-    NONE,
-    /** The runner keeps one watermark for the step, so one shard can hold it for those to come. */
-    ANY_SHARD,
-    /** The runner may keep a watermark for each worker. */
-    EVERY_SHARD
-  }
-
-  /** Whether the results leave as Beam's own elements. */
-  boolean unbatched() {
-    return holders != Holders.NONE;
-  }
 
   public boolean isBatch() {
     return timing.kind() == Timing.Kind.BATCH;
@@ -72,10 +61,20 @@ public record Plan<K, V, O>(
     if (stampsOnArrival()) {
       return shards;
     }
-    if (!unbatched() || isBatch() || operation.lateness() == 0) {
+    if (!unbatched || isBatch() || operation.lateness() == 0 || searchesForWatermark()) {
       return 0;
     }
-    return holders == Holders.ANY_SHARD ? 1 : shards;
+    return sharesHold() ? 1 : shards;
+  }
+
+  /** Whether one shard holds the watermark for all, which spares the DirectRunner's slow timers. */
+  boolean sharesHold() {
+    return unbatched && runner == RunnerKind.DIRECT;
+  }
+
+  /** Whether the shards follow a watermark that they cannot read. The search also opens them. */
+  public boolean searchesForWatermark() {
+    return runner == RunnerKind.PORTABLE && !isBatch() && !stampsOnArrival();
   }
 
   /** Whether the next step must wait for the end of input, because a last result may. */

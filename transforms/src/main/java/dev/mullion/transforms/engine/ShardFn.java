@@ -2,17 +2,14 @@ package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.Late;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.store.CellId;
+import dev.mullion.transforms.runner.RunnerKind;
+import dev.mullion.transforms.store.Cells;
+import dev.mullion.transforms.store.MeteredCells;
 import java.util.List;
-import org.apache.beam.sdk.coders.ByteArrayCoder;
+import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.metrics.Metrics;
-import org.apache.beam.sdk.state.MapState;
-import org.apache.beam.sdk.state.StateSpec;
-import org.apache.beam.sdk.state.StateSpecs;
-import org.apache.beam.sdk.state.TimeDomain;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.state.Timer;
-import org.apache.beam.sdk.state.TimerSpec;
-import org.apache.beam.sdk.state.TimerSpecs;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
@@ -20,100 +17,74 @@ import org.joda.time.Duration;
 import org.joda.time.Instant;
 
 /**
- * The one stateful DoFn behind every operation: lends Beam's state, timers and outputs to a {@link
+ * The stateful DoFn behind every operation: lends Beam's state, timers and outputs to a {@link
  * ShardHost}. It stays in the global window, where no runner drops a late element.
+ *
+ * <p>A runner refuses a function that declares state which it lacks, so each kind of state has a
+ * subclass.
  */
-@SuppressWarnings("UnusedVariable") // Beam reads the specs by reflection.
-public final class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event<KV<K, O>>>> {
-
-  private static final String CELLS = "cells";
-  private static final String WATERMARK = "watermark";
-  private static final String WALL_CLOCK = "wallClock";
-
-  @StateId(CELLS)
-  private final StateSpec<MapState<CellId, byte[]>> cellsSpec =
-      StateSpecs.map(CellId.coder(), ByteArrayCoder.of());
-
-  @TimerId(WATERMARK)
-  private final TimerSpec watermarkSpec = TimerSpecs.timer(TimeDomain.EVENT_TIME);
-
-  @TimerId(WALL_CLOCK)
-  private final TimerSpec wallClockSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
+public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event<KV<K, O>>>> {
+  static final String WATERMARK = "watermark";
+  static final String WALL_CLOCK = "wallClock";
 
   private final Plan<K, V, O> plan;
   private final String metricsNamespace;
 
-  private transient StateCells cells;
+  private transient Cells cells;
   private transient BatchOutput<K, V, O> output;
   private transient ShardHost<K, V, O> host;
 
-  public ShardFn(Plan<K, V, O> plan, String metricsNamespace) {
+  @SuppressWarnings("NullAway.Init") // A subclass's setup starts the host.
+  ShardFn(Plan<K, V, O> plan, String metricsNamespace) {
     this.plan = plan;
     this.metricsNamespace = metricsNamespace;
   }
 
-  public TupleTag<List<Event<KV<K, O>>>> finalsTag() {
+  public static <K, V, O> ShardFn<K, V, O> of(Plan<K, V, O> plan, String metricsNamespace) {
+    return plan.runner() == RunnerKind.PORTABLE
+        ? new BagShardFn<>(plan, metricsNamespace)
+        : new MapShardFn<>(plan, metricsNamespace);
+  }
+
+  public final Plan<K, V, O> plan() {
+    return plan;
+  }
+
+  public final TupleTag<List<Event<KV<K, O>>>> finalsTag() {
     return new TupleTag<>("finals");
   }
 
-  public TupleTag<List<Event<KV<K, O>>>> panesTag() {
+  public final TupleTag<List<Event<KV<K, O>>>> panesTag() {
     return new TupleTag<>("panes");
   }
 
-  public TupleTag<List<Event<KV<K, Late<V>>>>> lateTag() {
+  public final TupleTag<List<Event<KV<K, Late<V>>>>> lateTag() {
     return new TupleTag<>("late");
   }
 
-  @Setup
-  public void setup() {
-    cells = new StateCells();
+  /** Called from a subclass's setup, with the state of whichever shard is being called. */
+  final void startHost(Cells shardCells, PipelineOptions options) {
+    cells = MeteredCells.ifRequested(shardCells, metricsNamespace, options);
     output = new BatchOutput<>(this, metricsNamespace);
     host = new ShardHost<>(plan, cells, output, MemoryBudget.ofProcess());
   }
 
-  @ProcessElement
-  public void process(
-      @Element KV<Integer, byte[]> block,
-      @Timestamp Instant timestamp,
-      @StateId(CELLS) MapState<CellId, byte[]> state,
-      @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
-    cells.bind(state);
-    host.onBlock(
-        block.getKey(),
-        block.getValue(),
-        timestamp.getMillis(),
-        new Call(watermark, wallClock, out));
+  final void takeBlock(KV<Integer, byte[]> block, Instant timestamp, Call call) {
+    host.onBlock(block.getKey(), block.getValue(), timestamp.getMillis(), call);
     output.flush();
   }
 
-  @OnTimer(WATERMARK)
-  public void onWatermark(
-      OnTimerContext context,
-      @Key Integer shard,
-      @StateId(CELLS) MapState<CellId, byte[]> state,
-      @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
-    cells.bind(state);
-    long time = context.fireTimestamp().getMillis();
-    boolean ended = host.onWatermarkTimer(shard, time, new Call(watermark, wallClock, out));
+  final void takeWatermark(int shard, Instant passed, Call call) {
+    boolean ended = host.onWatermarkTimer(shard, passed.getMillis(), call);
     output.flush();
     if (ended) {
-      Metrics.distribution(metricsNamespace, "cells_left").update(cells.ids().size());
+      long left = StreamSupport.stream(cells.ids().spliterator(), false).count();
+      Metrics.distribution(metricsNamespace, "cells_left").update(left);
     }
   }
 
-  @OnTimer(WALL_CLOCK)
-  public void onWallClock(
-      @Key Integer shard,
-      @StateId(CELLS) MapState<CellId, byte[]> state,
-      @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
-    cells.bind(state);
-    host.onWallClockTimer(shard, new Call(watermark, wallClock, out));
+  final void takeWallClock(int shard, Call call) {
+    host.onWallClockTimer(shard, call);
     output.flush();
   }
 
@@ -123,7 +94,7 @@ public final class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event
     return Duration.millis(Long.MAX_VALUE);
   }
 
-  private final class Call implements ShardHost.Call {
+  final class Call implements ShardHost.Call {
     private final Timer watermark;
     private final Timer wallClock;
     private final MultiOutputReceiver out;

@@ -25,7 +25,7 @@ public final class ShardHost<K, V, O> {
 
   /** What the runner lends for the length of one call. */
   public interface Call {
-    /** The runner's input watermark. */
+    /** The runner's input watermark. A portable runner is never asked. */
     long watermark();
 
     long wallClock();
@@ -84,8 +84,7 @@ public final class ShardHost<K, V, O> {
     Header header = new Header(plan);
     Shard<K, V, O> shard = open(shardId, stored, header);
 
-    // A bounded input's watermark means nothing, and in Flink's batch mode it is never updated.
-    long runnerWatermark = plan.isBatch() ? passed : Math.max(passed, call.watermark());
+    long runnerWatermark = header.timers.inputWatermark(passed, call);
     boolean ended = runnerWatermark > Event.MAX_TIME;
     long wallClock = call.wallClock();
     call.beginOutput(header.timers.beginCall(runnerWatermark));
@@ -122,10 +121,13 @@ public final class ShardHost<K, V, O> {
 
   private void take(Block block, long runnerWatermark, Header header, Shard<K, V, O> shard) {
     if (Signal.OPEN.is(block.bytes)) {
-      return; // Every call ends by setting the timers.
+      header.timers.hinted(block.timestamp); // Every call ends by setting the timers.
+      return;
     }
     if (Signal.AWAIT_WATERMARK.is(block.bytes)) {
-      if (runnerWatermark <= Event.MIN_TIME && header.backlog == null) {
+      // A proven watermark is saved, and so never has to be waited for.
+      boolean awaits = runnerWatermark <= Event.MIN_TIME && !plan.searchesForWatermark();
+      if (awaits && header.backlog == null) {
         header.backlog = new Backlog(cells);
       }
     } else if (header.backlog != null && block.timestamp - plan.inputDelay() > shard.watermark()) {

@@ -3,8 +3,11 @@ package dev.mullion.transforms.engine;
 import static dev.mullion.transforms.engine.KeyMachine.NEVER;
 
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.runner.ProvenWatermark;
+import dev.mullion.transforms.runner.RunnerKind;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shard's two timers, and how far they let the output watermark go. What is set is kept in the
@@ -22,17 +25,44 @@ final class ShardTimers {
   /** The highest that the shard has let the output watermark go. */
   private long released = Event.MIN_TIME;
 
+  /** Null unless the plan searches for the watermark. */
+  private final @Nullable ProvenWatermark proven;
+
   ShardTimers(Plan<?, ?, ?> plan) {
     this.plan = plan;
+    this.proven = plan.searchesForWatermark() ? new ProvenWatermark() : null;
+  }
+
+  /** All that is known of the runner's watermark, in a call whose timer proves {@code passed}. */
+  long inputWatermark(long passed, ShardHost.Call call) {
+    if (proven != null) {
+      if (passed != Event.MIN_TIME) {
+        proven.fired(passed - 1);
+      }
+      return proven.watermark();
+    }
+    // A bounded input's watermark means nothing, and in Flink's batch mode it is never updated.
+    boolean readable = !plan.isBatch() && plan.runner() != RunnerKind.PORTABLE;
+    return readable ? Math.max(passed, call.watermark()) : passed;
+  }
+
+  void hinted(long time) {
+    if (proven != null) {
+      proven.hinted(time);
+    }
   }
 
   /**
    * Begins a call, and returns its output's timestamp, which the output watermark has not passed.
    */
   long beginCall(long runnerWatermark) {
+    if (plan.runner() == RunnerKind.PORTABLE && !plan.isBatch()) {
+      // The runner's watermark may be anywhere ahead, so only the hold says where the output is.
+      released = hold == NEVER ? released : Math.max(released, hold);
+      return released;
+    }
     // A shard that was never called holds nothing, but an opened one may have held for it.
-    boolean heldByAnother =
-        hold == NEVER && plan.holders() == Plan.Holders.ANY_SHARD && plan.shardsToOpen() > 0;
+    boolean heldByAnother = hold == NEVER && plan.sharesHold() && plan.shardsToOpen() > 0;
     long held = heldByAnother ? runnerWatermark - plan.outputDelay() : hold;
     released = Math.max(released, Times.clamp(Math.min(runnerWatermark, held)));
     return released;
@@ -50,10 +80,26 @@ final class ShardTimers {
   void set(Shard<?, ?, ?> shard, boolean awaitsWatermark, ShardHost.Call call) {
     if (plan.stampsOnArrival()) {
       followWallClock(shard, call);
+      return;
+    }
+    if (proven != null) {
+      followProofs(shard, proven, call);
     } else {
       followWatermark(shard, awaitsWatermark, call);
-      setAlarm(shard.nextAlarm(), call);
     }
+    setAlarm(shard.nextAlarm(), call);
+  }
+
+  /** An event that only the runner's watermark has passed is taken, so the hold never lifts. */
+  private void followProofs(Shard<?, ?, ?> shard, ProvenWatermark input, ShardHost.Call call) {
+    long due = shard.nextDue();
+    long time =
+        input.nextTimer(due == NEVER ? Event.MAX_TIME : Times.clamp(due + plan.inputDelay()));
+    long newHold = Times.clamp(input.watermark() - (plan.unbatched() ? plan.outputDelay() : 0));
+    if (plan.holdsUntilEnd() && !shard.isEmpty()) {
+      newHold = Math.min(newHold, released);
+    }
+    setWatermarkTimer(time, newHold, call);
   }
 
   private void followWatermark(Shard<?, ?, ?> shard, boolean awaits, ShardHost.Call call) {
@@ -100,7 +146,9 @@ final class ShardTimers {
       newHold = Math.min(newHold, released);
     }
     // The DirectRunner lifts a hold only when its timer fires, so that is made due at once.
-    long time = newHold > hold ? Event.MIN_TIME : Math.min(watermarkTime, Event.MAX_TIME);
+    // The portable harness refuses a timer that is due before its hold.
+    boolean dueAtOnce = newHold > hold && plan.runner() != RunnerKind.PORTABLE;
+    long time = dueAtOnce ? Event.MIN_TIME : Math.min(watermarkTime, Event.MAX_TIME);
     setWatermarkTimer(time, newHold, call);
 
     // A timer fires once the clock has passed its time.
@@ -128,6 +176,9 @@ final class ShardTimers {
     Times.write(hold, out);
     Times.write(wallClockTime, out);
     out.writeLong(released);
+    if (proven != null) {
+      proven.write(out);
+    }
   }
 
   void read(ByteSource in, int formatVersion) {
@@ -135,5 +186,8 @@ final class ShardTimers {
     hold = Times.read(in);
     wallClockTime = Times.read(in);
     released = formatVersion == 1 ? Event.MIN_TIME : in.readLong();
+    if (proven != null) {
+      proven.read(in);
+    }
   }
 }

@@ -2,7 +2,10 @@ package dev.mullion.transforms.engine;
 
 /** A message to a step's shards. It travels as a block too short to hold a record. */
 public enum Signal {
-  /** Makes the shard set its timers, so that it holds the watermark before it has any event. */
+  /**
+   * Makes the shard set its timers, so that it holds the watermark before it has any event. A
+   * search for the watermark sends its hints as these.
+   */
   OPEN(0),
 
   /** Says that events follow which only the restored watermark can judge; see {@link Backlog}. */
@@ -16,8 +19,12 @@ public enum Signal {
 
   public void sendToAll(int shards, BlockWriter.Outlet outlet) {
     for (int shard = 0; shard < shards; shard++) {
-      outlet.send(shard, new byte[length]);
+      outlet.send(shard, block());
     }
+  }
+
+  byte[] block() {
+    return new byte[length];
   }
 
   boolean is(byte[] block) {

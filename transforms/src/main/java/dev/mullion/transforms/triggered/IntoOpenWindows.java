@@ -2,6 +2,8 @@ package dev.mullion.transforms.triggered;
 
 import dev.mullion.transforms.Late;
 import dev.mullion.transforms.Triggered;
+import dev.mullion.transforms.runner.RunnerKind;
+import dev.mullion.transforms.runner.WatermarkSearch;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.CellId;
 import java.util.Collection;
@@ -9,6 +11,7 @@ import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.ListCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -53,17 +56,23 @@ public final class IntoOpenWindows<K, V, W extends BoundedWindow>
     if (input.isBounded() == PCollection.IsBounded.BOUNDED) {
       return judge(input, new JudgeFn.OfBatch<>(windowFn));
     }
+    RunnerKind runner = RunnerKind.of(input);
     Coder<K> keyCoder = coder.getKeyCoder();
+    PCollection<KV<Integer, KV<K, V>>> sharded =
+        input.apply(
+            "Shard",
+            WithKeys.of(
+                    (KV<K, V> event) ->
+                        CellId.ofKey(event.getKey(), keyCoder, new ByteSink()).shard(SHARDS))
+                .withKeyType(TypeDescriptors.integers()));
+    if (runner != RunnerKind.PORTABLE) {
+      sharded.setCoder(KvCoder.of(VarIntCoder.of(), coder));
+      return judge(sharded, new JudgeFn.OfStream<>(windowFn, lateness));
+    }
+    sharded.setCoder(KvCoder.of(VarIntCoder.of(), NullableCoder.of(coder)));
     return judge(
-        input
-            .apply(
-                "Shard",
-                WithKeys.of(
-                        (KV<K, V> event) ->
-                            CellId.ofKey(event.getKey(), keyCoder, new ByteSink()).shard(SHARDS))
-                    .withKeyType(TypeDescriptors.integers()))
-            .setCoder(KvCoder.of(VarIntCoder.of(), coder)),
-        new JudgeFn.OfStream<>(windowFn, lateness));
+        sharded.apply("Watermark", new WatermarkSearch<KV<K, V>>(SHARDS, null)),
+        new PortableJudgeFn<>(windowFn, lateness));
   }
 
   private <T> Triggered.Panes<K, V, V> judge(PCollection<T> input, JudgeFn<T, K, V, W> judge) {

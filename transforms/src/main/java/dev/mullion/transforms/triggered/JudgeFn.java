@@ -33,7 +33,7 @@ abstract class JudgeFn<InputT, K, V, W extends BoundedWindow>
   private final WindowFn<KV<K, V>, W> windowFn;
   private final long lateness;
 
-  private JudgeFn(WindowFn<KV<K, V>, W> windowFn, long lateness) {
+  JudgeFn(WindowFn<KV<K, V>, W> windowFn, long lateness) {
     this.windowFn = windowFn;
     this.lateness = lateness;
   }

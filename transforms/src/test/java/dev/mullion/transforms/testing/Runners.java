@@ -4,6 +4,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.is;
 
+import java.util.Map;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -16,13 +17,25 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.testing.TestPipeline;
 
-/** The runner of the pipeline tests, which Maven runs once on each. */
+/**
+ * The runner of the pipeline tests. Maven runs every class named {@code *PipelineTest} once on each
+ * runner, so a new one needs only to take its pipeline from here.
+ */
 public final class Runners {
+  /** {@code DirectRunner}, {@code FlinkRunner}, {@code PortableFlink} or {@code SparkInBatch}. */
   private static final String RUNNER = System.getProperty("mullion.test.runner", "DirectRunner");
+
+  private static final Map<String, Class<?>> OUR_RUNNERS =
+      Map.of("PortableFlink", PortableFlink.class, "SparkInBatch", SparkInBatch.class);
 
   private Runners() {}
 
+  /** Whether it is Flink, classic or portable, whose wall clock a TestStream cannot move. */
   public static boolean isFlink() {
+    return RUNNER.contains("Flink");
+  }
+
+  public static boolean isClassicFlink() {
     return RUNNER.equals("FlinkRunner");
   }
 
@@ -31,8 +44,9 @@ public final class Runners {
   }
 
   public static PipelineOptions options() {
+    Class<?> ours = OUR_RUNNERS.get(RUNNER);
     return PipelineOptionsFactory.fromArgs(
-            "--runner=" + RUNNER,
+            "--runner=" + (ours == null ? RUNNER : ours.getName()),
             "--parallelism=2",
             "--flinkConfDir=" + Runners.class.getResource("/flink").getPath(),
             "--useDataStreamForBatch=true",

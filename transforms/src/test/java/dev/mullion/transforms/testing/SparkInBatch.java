@@ -1,0 +1,43 @@
+package dev.mullion.transforms.testing;
+
+import static org.junit.Assume.assumeFalse;
+
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineRunner;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.apache.beam.sdk.runners.TransformHierarchy;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PValue;
+
+/** Runs a batch on Spark, and skips the test of a stream, which Spark would be refused. */
+public final class SparkInBatch extends PipelineRunner<PipelineResult> {
+  private SparkInBatch() {}
+
+  public static SparkInBatch fromOptions(PipelineOptions options) {
+    return new SparkInBatch();
+  }
+
+  @Override
+  public PipelineResult run(Pipeline pipeline) {
+    pipeline.traverseTopologically(
+        new Pipeline.PipelineVisitor.Defaults() {
+          @Override
+          public void visitValue(PValue value, TransformHierarchy.Node producer) {
+            assumeFalse(
+                "Spark runs only batches",
+                value instanceof PCollection<?> collection
+                    && collection.isBounded() == PCollection.IsBounded.UNBOUNDED);
+          }
+        });
+    // By name, because Spark is on the class path only under its profile.
+    PipelineOptions spark =
+        PipelineOptionsFactory.fromArgs(
+                "--runner=SparkRunner", "--sparkMaster=local[2]", "--enableSparkMetricSinks=false")
+            .create();
+    PipelineResult result = PipelineRunner.fromOptions(spark).run(pipeline);
+    result.waitUntilFinish();
+    return result;
+  }
+}
