@@ -28,6 +28,7 @@
     <module>io/protobuf</module>
     <module>job</module>
     <module>planner</module>
+    <module>steps</module>
     <module>cli</module>
   </modules>
 

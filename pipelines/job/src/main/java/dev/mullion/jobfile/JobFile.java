@@ -1,5 +1,6 @@
 package dev.mullion.jobfile;
 
+import dev.mullion.job.JobException;
 import dev.mullion.job.Parameters;
 import dev.mullion.job.S3Settings;
 import dev.mullion.job.Setting;
@@ -42,17 +43,55 @@ public record JobFile(
     return of(YamlFile.parse(yaml, file, parameters), file, parameters);
   }
 
-  private static JobFile of(Setting root, Path file, Parameters parameters) {
+  /**
+   * A job whose sources are its caller's {@code inputs}. It need not list them, and those that it
+   * lists must be among them.
+   */
+  public static JobFile withInputs(
+      Setting root, Path file, Parameters parameters, List<String> inputs) {
+    Settings job = sectionsOf(root, parameters);
+    Map<String, Settings> sources =
+        new LinkedHashMap<>(job.find("sources").map(JobFile::named).orElse(Map.of()));
+    for (Settings source : sources.values()) {
+      if (!inputs.contains(source.name())) {
+        throw source.error(
+            "no input is named \"%s\"; give one that name, or rename this source to one of: %s"
+                .formatted(source.name(), String.join(", ", inputs)));
+      }
+    }
+    for (String input : inputs) {
+      if (!NAME.matcher(input).matches() || JobPlan.isSideStream(input)) {
+        throw new JobException(
+            "\"%s\" cannot name an input; use letters, digits, _ and -, and neither late nor rejected"
+                .formatted(input));
+      }
+      named(YamlFile.parse("{\"" + input + "\": {}}", file, parameters))
+          .forEach(sources::putIfAbsent);
+    }
+    job.require("steps", "{totals: {from: orders, window: {type: fixed, size: 1h}}}");
+    return of(job, sources, file, parameters);
+  }
+
+  private static Settings sectionsOf(Setting root, Parameters parameters) {
     Settings job =
         root.settings()
             .only("zone", "params", S3Settings.KEY, "sources", "tables", "steps", "sinks");
     job.find("params").map(Setting::settings).ifPresent(parameters::declare);
+    return job;
+  }
 
+  private static JobFile of(Setting root, Path file, Parameters parameters) {
+    Settings job = sectionsOf(root, parameters);
     Map<String, Settings> sources =
         named(job.require("sources", "{orders: {file: orders.csv, time: ts}}"));
     if (sources.isEmpty()) {
       throw job.require("sources").invalid("is empty; a job needs at least one");
     }
+    return of(job, sources, file, parameters);
+  }
+
+  private static JobFile of(
+      Settings job, Map<String, Settings> sources, Path file, Parameters parameters) {
     Map<String, Settings> steps = job.find("steps").map(JobFile::named).orElse(Map.of());
     for (Settings step : steps.values()) {
       if (sources.containsKey(step.name())) {

@@ -18,7 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiFunction;
 
 /**
  * Makes the {@link JobPlan} of a job file. Making a reader refuses every mistake in the settings,
@@ -41,18 +41,45 @@ public final class JobReader {
 
   /** Reads {@code job}. */
   public static JobReader of(JobFile job) {
-    return new JobReader(job, null);
+    return new JobReader(job, connected(job, (real, settings, context) -> real), true);
   }
 
   /** Reads {@code job} for a caller that feeds the sources and reads every stream itself. */
   public static JobReader withoutSinks(JobFile job, StandIn standIn) {
-    return new JobReader(job, standIn);
+    return new JobReader(job, connected(job, standIn), false);
   }
 
-  private JobReader(JobFile job, @Nullable StandIn standIn) {
+  /**
+   * Reads {@code job} for a caller that makes every source and reads every stream. No connector is
+   * loaded, so their jars may be absent.
+   */
+  public static JobReader withoutConnectors(
+      JobFile job, BiFunction<Settings, SourceContext, Source> sourceOf) {
+    return new JobReader(
+        job,
+        (settings, number) -> new SourceDraft(job, settings, number, "input", sourceOf),
+        false);
+  }
+
+  private static BiFunction<Settings, Integer, SourceDraft> connected(
+      JobFile job, StandIn standIn) {
+    return (entry, number) -> {
+      var choice = ConnectorChoice.of("source", entry, Connectors.sources());
+      return new SourceDraft(
+          job,
+          entry,
+          number,
+          choice.getKey(),
+          (settings, context) ->
+              standIn.replace(choice.getValue().apply(settings, context), settings, context));
+    };
+  }
+
+  private JobReader(
+      JobFile job, BiFunction<Settings, Integer, SourceDraft> draftOf, boolean readsSinks) {
     this.job = job;
     for (Settings settings : job.sources().values()) {
-      sources.add(new SourceDraft(job, settings, sources.size(), standIn));
+      sources.add(draftOf.apply(settings, sources.size()));
     }
     job.tables().forEach((name, settings) -> tables.put(name, new FileTable(settings, job.zone())));
     Map<String, StreamDraft> streams = new LinkedHashMap<>();
@@ -67,7 +94,7 @@ public final class JobReader {
             .orElseThrow();
     addSideStreams(streams, kind);
     boolean live = kind == Timing.Kind.LIVE;
-    if (standIn == null) {
+    if (readsSinks) {
       boolean piped = sources.stream().anyMatch(source -> source.source().followsPipe());
       sinks.addAll(new SinkReader(job, streams, live, piped).read());
       job.parameters().refuseUnused();

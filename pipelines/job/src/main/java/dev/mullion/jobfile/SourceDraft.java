@@ -13,9 +13,9 @@ import dev.mullion.time.Disorder;
 import dev.mullion.transforms.event.Event;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One entry of a job's {@code sources}, while the job is being read. */
 final class SourceDraft {
@@ -28,18 +28,21 @@ final class SourceDraft {
   private final SourceFields fields = new SourceFields(this::accepts);
   private boolean asksServers;
 
-  SourceDraft(JobFile job, Settings settings, int number, JobReader.@Nullable StandIn standIn) {
-    var choice = ConnectorChoice.of("source", settings, Connectors.sources());
+  SourceDraft(
+      JobFile job,
+      Settings settings,
+      int number,
+      String kind,
+      BiFunction<Settings, SourceContext, Source> connector) {
     this.job = job;
     this.settings = settings;
-    this.kind = choice.getKey();
+    this.kind = kind;
     this.number = number;
     this.maker =
         index -> {
           var context =
               new SourceContext(settings.name(), index, job.zone(), job.parameters().redactor());
-          Source real = choice.getValue().apply(settings, context);
-          return standIn == null ? real : standIn.replace(real, settings, context);
+          return connector.apply(settings, context);
         };
     this.source = maker.apply(number);
     fields.declare(source.schema());
