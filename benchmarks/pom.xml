@@ -23,6 +23,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-kafkaio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- For its broker, which runs in a JVM of its own on jars of its own. -->
       <groupId>dev.mullion</groupId>
       <artifactId>mullion-cluster</artifactId>

@@ -12,6 +12,7 @@ public final class Workloads {
   static {
     THROUGHPUT.addAll(PaymentWorkloads.all());
     THROUGHPUT.addAll(StreamWorkloads.all());
+    THROUGHPUT.addAll(KafkaIoWorkloads.all());
     THROUGHPUT.addAll(FileWorkloads.throughput());
     ALL.addAll(THROUGHPUT);
     ALL.addAll(NexmarkWorkloads.all());

@@ -5,8 +5,13 @@ import dev.mullion.cluster.Broker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.util.FileUtils;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** A run's own input and output topic, on a broker that lasts as long as the command. */
@@ -37,6 +42,24 @@ public record TrialTopics(String brokers, String input, String output) {
       broker = new Broker(folder, "", "log.message.timestamp.type=LogAppendTime");
     }
     return broker;
+  }
+
+  /** Creates a topic that runs share, and returns whether it is new and so must be filled. */
+  public static boolean createOnce(Broker broker, String topic, int partitions) throws Exception {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {
+      if (admin.listTopics().names().get().contains(topic)) {
+        return false;
+      }
+    }
+    broker.create(topic, partitions);
+    return true;
+  }
+
+  /** A producer for filling a topic. */
+  public static Producer<byte[], byte[]> bulkProducer(Broker broker) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", broker.address(), "linger.ms", 100, "batch.size", 256 << 10);
+    return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
   private static Path note(Trial run) {

@@ -13,16 +13,12 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The {@link Payments} in a topic of four partitions, keyed by card. */
 public enum PaymentTopic {
@@ -53,16 +49,10 @@ public enum PaymentTopic {
   /** Fills the topic, unless an earlier run has, and returns the broker's address. */
   String prepare(Trial run) throws Exception {
     Broker broker = TrialTopics.broker(run);
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {
-      if (admin.listTopics().names().get().contains(topic())) {
-        return broker.address();
-      }
+    if (!TrialTopics.createOnce(broker, topic(), PARTITIONS)) {
+      return broker.address();
     }
-    broker.create(topic(), PARTITIONS);
-    Map<String, Object> settings =
-        Map.of("bootstrap.servers", broker.address(), "linger.ms", 100, "batch.size", 256 << 10);
-    try (var producer =
-        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+    try (var producer = TrialTopics.bulkProducer(broker)) {
       for (Iterator<List<String>> all = Payments.generate(run.settings()); all.hasNext(); ) {
         List<String> payment = all.next();
         byte[] card = payment.get(Payments.FIELDS.indexOf("card")).getBytes(UTF_8);

@@ -5,7 +5,6 @@ import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.BeamEvents;
 import dev.mullion.benchmarks.stream.Events;
 import dev.mullion.flink.TunedFlink;
-import dev.mullion.transforms.Late;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
@@ -50,7 +49,7 @@ public final class MullionPipeline {
     return results.output();
   }
 
-  public static <V> void refuse(PCollection<KV<Long, Late<V>>> late) {
+  public static <T> void refuse(PCollection<T> late) {
     late.apply("Late", ParDo.of(new Refuse<>()));
   }
 

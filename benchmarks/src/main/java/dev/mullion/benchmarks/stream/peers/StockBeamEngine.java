@@ -35,8 +35,7 @@ public final class StockBeamEngine implements Engine {
     return "Stock Beam";
   }
 
-  @Override
-  public void run(Question question, Backend backend, Trial run) throws IOException {
+  public static FlinkPipelineOptions options(Backend backend, Trial run) throws IOException {
     FlinkPipelineOptions options = PipelineOptionsFactory.as(FlinkPipelineOptions.class);
     options.setRunner(FlinkRunner.class);
     options.setFlinkMaster("[local]");
@@ -49,7 +48,12 @@ public final class StockBeamEngine implements Engine {
     options.setDisableMetrics(true);
     options.setMaxBundleSize(100_000L);
 
-    Pipeline pipeline = Pipeline.create(options);
+    return options;
+  }
+
+  @Override
+  public void run(Question question, Backend backend, Trial run) throws IOException {
+    Pipeline pipeline = Pipeline.create(options(backend, run));
     BeamEvents.read(pipeline, question.events())
         .apply(Window.into(windows((Summation.Sliding) question.operation())))
         .apply(Sum.longsPerKey())

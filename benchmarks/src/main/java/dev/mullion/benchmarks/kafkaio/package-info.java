@@ -1,0 +1,5 @@
+/** The schema API beside Beam's own Group, both reading from KafkaIO. */
+@NullMarked
+package dev.mullion.benchmarks.kafkaio;
+
+import org.jspecify.annotations.NullMarked;
