@@ -15,10 +15,12 @@ import picocli.CommandLine.Unmatched;
     name = "check",
     description = "Finds the mistakes in a job and its files' headers, without running it.",
     footer = {
-      "%nWith Beam's options, it also checks the job against them.",
+      "%nWith Beam's options, it also checks the job against them. With --savepointPath, it"
+          + " says what resuming from there would keep, start empty or refuse.",
       "%nExamples:",
       "  mullion check job.yaml",
-      "  mullion check job.yaml --set input=orders.csv --runner=FlinkRunner"
+      "  mullion check job.yaml --set input=orders.csv --runner=FlinkRunner",
+      "  mullion check job.yaml --savepointPath=/var/lib/orders/savepoint-6f1c0e"
     })
 final class CheckCommand implements Runnable {
   @Mixin private JobArguments job = new JobArguments();
@@ -32,8 +34,21 @@ final class CheckCommand implements Runnable {
     if (forBeam.isEmpty()) {
       reader.checkedPlan(List.of());
     } else {
-      new JobRun(reader, BeamOptions.parse(forBeam), List.of()).check();
+      new JobRun(reader, BeamOptions.parse(withRunner()), List.of()).check();
     }
     System.out.println(file.file() + ": no mistakes found");
+  }
+
+  /** Only Flink has savepoints, so naming one is enough to choose it. */
+  private List<String> withRunner() {
+    List<String> options = new ArrayList<>(forBeam);
+    if (isGiven("--savepointPath=") && !isGiven("--runner=")) {
+      options.add("--runner=FlinkRunner");
+    }
+    return options;
+  }
+
+  private boolean isGiven(String option) {
+    return forBeam.stream().anyMatch(argument -> argument.startsWith(option));
   }
 }

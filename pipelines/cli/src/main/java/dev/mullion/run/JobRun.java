@@ -7,7 +7,6 @@ import dev.mullion.jobfile.JobReader;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
-import dev.mullion.plan.RunStart;
 import dev.mullion.planner.JobPipeline;
 import dev.mullion.run.RunObserver.Ending;
 import dev.mullion.transforms.event.Timing;
@@ -52,6 +51,7 @@ public final class JobRun {
   public void check() {
     try {
       tuneAndCheck(job::checkedPlan);
+      Resuming.preview(plan, support);
     } finally {
       support.close();
     }
@@ -101,11 +101,7 @@ public final class JobRun {
 
   /** Returns null if Ctrl-C came first. */
   private @Nullable PipelineResult start() throws IOException {
-    Resumption resumption = support.resume();
-    if (!(resumption instanceof Resumption.Unread)) {
-      advanceTo(
-          RunStart.of(plan, resumption instanceof Resumption.From from ? from.saved() : null));
-    }
+    advanceTo(Resuming.takeUp(plan, support));
     Pipeline pipeline = Pipeline.create(beam.options());
     JobPipeline built = new JobPipeline(plan, pipeline, support.shards());
     synchronized (this) {

@@ -4,6 +4,7 @@ import dev.mullion.plan.JobHistory;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -32,10 +33,16 @@ public interface RunnerSupport {
    * Chooses the checkpoint that the run goes on from, and keeps a second copy of the job away until
    * {@link #close}. A run calls it after {@link #tune}.
    *
+   * @param sinks the names of the job's sinks, some of which may have state
    * @throws dev.mullion.job.JobException if it is not safe to start
    */
-  default Resumption resume() throws IOException {
+  default Resumption resume(Set<String> sinks) throws IOException {
     return new Resumption.Anew();
+  }
+
+  /** What {@link #resume} would make of the savepoint that the options name. It writes nothing. */
+  default Optional<ResumePreview> previewResume(Set<String> sinks) {
+    return Optional.empty();
   }
 
   /** How many shards suit this runner and job, if not the default. Saved state fixes the number. */

@@ -61,13 +61,13 @@ public class RunStartTest {
     return numberOf(
         RunStart.of(
             plan.started(plan.sources(), new JobHistory(List.of(now), Map.of())),
-            new SavedJob(TAKEN_AT, Set.of("a"), Set.of(), earlier, Map.of())),
+            new SavedJob(TAKEN_AT, Set.of("a"), Map.of(), earlier, Map.of())),
         "a");
   }
 
   @Test
   public void formatOneNumbersItsOwnSourcesInTheJobsOrderAndRefusesToGuess() {
-    SavedJob released = new SavedJob(TAKEN_AT, Set.of("a", "b"), Set.of(), null, Map.of());
+    SavedJob released = new SavedJob(TAKEN_AT, Set.of("a", "b"), Map.of(), null, Map.of());
 
     JobPlan grown = RunStart.of(plan("", "new", "b", "a"), released);
 
@@ -104,7 +104,8 @@ public class RunStartTest {
     String steps = "old: {from: a, %1$s}, added: {from: a, %1$s}".formatted(WINDOW);
     JobPlan first =
         RunStart.of(
-            plan(steps, "a"), new SavedJob(TAKEN_AT, Set.of("a"), Set.of("old"), null, Map.of()));
+            plan(steps, "a"),
+            new SavedJob(TAKEN_AT, Set.of("a"), Map.of("old", Map.of()), null, Map.of()));
     JobPlan second = RunStart.of(plan(steps, "a"), saved(first));
     ObjectMapper json = new ObjectMapper();
 
@@ -127,7 +128,7 @@ public class RunStartTest {
     return new SavedJob(
         TAKEN_AT,
         run.sources().stream().map(PlannedSource::name).collect(Collectors.toSet()),
-        run.stateSettings().keySet(),
+        run.stateSettings(),
         run.history(),
         Map.of());
   }

@@ -8,6 +8,9 @@ import dev.mullion.transforms.accumulator.StateGroup;
 public final class Accumulator extends StateGroup {
   long keyKinds = KeyFields.NO_KINDS;
 
+  /** The oldest {@link Generation} among its events, if that is older than the one that runs. */
+  int oldest = Integer.MAX_VALUE;
+
   Accumulator(AggregateState[] states) {
     super(states);
   }
@@ -15,6 +18,7 @@ public final class Accumulator extends StateGroup {
   @Override
   public void merge(AggregateState other) {
     keyKinds = KeyFields.mergeKinds(keyKinds, ((Accumulator) other).keyKinds);
+    oldest = Math.min(oldest, ((Accumulator) other).oldest);
     super.merge(other);
   }
 }

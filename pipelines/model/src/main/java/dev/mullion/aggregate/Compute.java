@@ -6,6 +6,7 @@ import dev.mullion.aggregate.Calls.Slot;
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
+import dev.mullion.expr.Operator;
 import dev.mullion.expr.Type;
 import dev.mullion.row.BadValueException;
 import dev.mullion.row.Field;
@@ -18,12 +19,14 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,8 +43,13 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link #combineFn} aggregates, with the same result in any order and grouping;
  *   <li>{@link #valuesOf} does the arithmetic over the results.
  * </ol>
+ *
+ * <p>One that is {@link #continuing} also reads what the step stored when it had other aggregates.
  */
 public final class Compute implements Serializable {
+  /** In place of a start, for a window or run that begins with its first event. */
+  public static final long AT_FIRST_EVENT = Long.MAX_VALUE;
+
   private final KeyFields key;
   private final List<String> names;
   private final Expression[] formulas;
@@ -52,6 +60,11 @@ public final class Compute implements Serializable {
 
   /** What the formulas read: each output, and then each of the event's own fields. */
   private final Layout resultLayout;
+
+  private final Lineage lineage;
+
+  /** For each formula, the outputs that it reads. */
+  private final List<BitSet> outputsRead;
 
   private Compute(Builder builder) {
     key = builder.key;
@@ -65,6 +78,47 @@ public final class Compute implements Serializable {
     // Outputs are found by their places, and have names that no field can take.
     resultLayout =
         Layout.of(Stream.concat(outputs.stream().map(output -> "\0"), own.stream()).toList());
+    outputsRead = Arrays.stream(formulas).map(Compute::outputsReadBy).toList();
+    lineage = new Lineage(List.of(generation(text -> text, Event.MIN_TIME)));
+  }
+
+  private Compute(Compute written, Lineage lineage) {
+    key = written.key;
+    names = written.names;
+    formulas = written.formulas;
+    inputs = written.inputs;
+    slots = written.slots;
+    outputs = written.outputs;
+    ownFields = written.ownFields;
+    resultLayout = written.resultLayout;
+    outputsRead = written.outputsRead;
+    this.lineage = lineage;
+  }
+
+  private static BitSet outputsReadBy(Expression formula) {
+    BitSet read = new BitSet();
+    if (formula.operator().kind() == Operator.Kind.AGGREGATE) {
+      read.set(Integer.parseInt(formula.operator().name()));
+    }
+    formula.operands().forEach(operand -> read.or(outputsReadBy(operand)));
+    return read;
+  }
+
+  /** These aggregates, as a checkpoint records them. */
+  public Generation generation(UnaryOperator<String> redact, long since) {
+    List<Generation.StoredCall> calls = new ArrayList<>();
+    for (Output output : outputs) {
+      int input = slots.get(output.slot()).input();
+      calls.add(
+          new Generation.StoredCall(
+              redact.apply(output.text()), output.function().name(), output.slot(), input));
+    }
+    return new Generation(List.copyOf(calls), since);
+  }
+
+  /** This compute for a step that has had {@code generations}, the last of which is its own. */
+  public Compute continuing(List<Generation> generations) {
+    return generations.size() == 1 ? this : new Compute(this, new Lineage(generations));
   }
 
   /** Starts a compute with one result for many rows, whose fields have the given types. */
@@ -156,9 +210,9 @@ public final class Compute implements Serializable {
     return outputs.stream().filter(it -> it.function().keepsValues()).map(Output::text).toList();
   }
 
-  /** The aggregates in order. Computes with the same label can read each other's state. */
+  /** The aggregates that the step's state began with, in order. Its shards each store this. */
   public String stateLabel() {
-    return outputs.stream().map(Output::text).collect(Collectors.joining(", "));
+    return String.join(", ", lineage.firstTexts());
   }
 
   /** Takes what the aggregates need from a row, or throws {@link BadValueException}. */
@@ -167,12 +221,12 @@ public final class Compute implements Serializable {
     for (int i = 0; i < values.length; i++) {
       values[i] = inputs[i].read(row);
     }
-    return new Inputs(keyKindsOf(row), values);
+    return new Inputs(keyKindsOf(row), lineage.newest(), values);
   }
 
   /** A new reader of the same inputs from column batches. */
   public InputReader inputReader() {
-    return new InputReader(inputs);
+    return new InputReader(inputs, lineage.newest());
   }
 
   /** The kinds of the row's key, as its {@link Inputs} carry them. */
@@ -187,8 +241,8 @@ public final class Compute implements Serializable {
   public <V> CombineFn<Event<V>, Accumulator, Aggregated> combineFn(
       SerializableFunction<V, Inputs> inputsOf) {
     return keptValues().isEmpty()
-        ? new ComputeFn<>(inputsOf, slots, outputs)
-        : new ValueKeepingFn<>(inputsOf, slots, outputs);
+        ? new ComputeFn<>(inputsOf, slots, outputs, lineage)
+        : new ValueKeepingFn<>(inputsOf, slots, outputs, lineage);
   }
 
   /**
@@ -197,30 +251,38 @@ public final class Compute implements Serializable {
    * @throws BadValueException if arithmetic meets text, as {@code first(x) + 1} may
    */
   public @Nullable Object[] valuesOf(Aggregated aggregated) {
-    return evaluate(aggregated.values());
+    return valuesOf(aggregated, null, AT_FIRST_EVENT);
   }
 
   /** The same, in answer to the event whose row is {@code own}. */
   public @Nullable Object[] valuesOf(Aggregated aggregated, Row own) {
-    if (ownFields.isEmpty()) {
-      return valuesOf(aggregated);
-    }
-    @Nullable Object[] known = Arrays.copyOf(aggregated.values(), resultLayout.size());
-    for (int i = 0; i < ownFields.size(); i++) {
-      known[outputs.size() + i] = ownFields.get(i).get(own);
-    }
-    return evaluate(known);
+    return valuesOf(aggregated, own, AT_FIRST_EVENT);
   }
 
-  private @Nullable Object[] evaluate(@Nullable Object[] known) {
+  /**
+   * The same for a window or range that begins at {@code start}. A field is null if any aggregate
+   * in it began later than that, or than one of the events: a {@code coalesce} or a {@code CASE}
+   * would otherwise make a wrong value of it.
+   */
+  public @Nullable Object[] valuesOf(Aggregated aggregated, @Nullable Row own, long start) {
+    Aggregated results = lineage.newest() == 0 ? aggregated : lineage.asNewest(aggregated, start);
+    @Nullable Object[] known = results.values();
     for (int i = 0; i < outputs.size(); i++) {
-      Output output = outputs.get(i);
-      MixedValues.refuse(output.function().reading, known[i], output.text());
+      MixedValues.refuse(outputs.get(i).function().reading, known[i], outputs.get(i).text());
     }
-    Row results = Row.of(resultLayout, known);
+    if (own != null && !ownFields.isEmpty()) {
+      known = Arrays.copyOf(known, resultLayout.size());
+      for (int i = 0; i < ownFields.size(); i++) {
+        known[outputs.size() + i] = ownFields.get(i).get(own);
+      }
+    }
+    Row row = Row.of(resultLayout, known);
+    boolean allKnown = results.unknown.isEmpty();
     @Nullable Object[] values = new Object[formulas.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = formulas[i].evaluate(results);
+      if (allKnown || !results.unknown.intersects(outputsRead.get(i))) {
+        values[i] = formulas[i].evaluate(row);
+      }
     }
     return values;
   }

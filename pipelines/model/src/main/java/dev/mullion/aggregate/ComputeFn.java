@@ -3,8 +3,10 @@ package dev.mullion.aggregate;
 import dev.mullion.aggregate.Calls.Output;
 import dev.mullion.aggregate.Calls.Slot;
 import dev.mullion.row.KeyFields;
+import dev.mullion.transforms.accumulator.Recent;
 import dev.mullion.transforms.accumulator.StateShape;
 import dev.mullion.transforms.event.Event;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
@@ -20,11 +22,19 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
   private final int[] inputOfSlot;
   final StateShape shape;
   private final Output[] outputs;
+  private final Lineage lineage;
+  private final int generation;
 
-  ComputeFn(SerializableFunction<V, Inputs> inputsOf, List<Slot> slots, List<Output> outputs) {
+  ComputeFn(
+      SerializableFunction<V, Inputs> inputsOf,
+      List<Slot> slots,
+      List<Output> outputs,
+      Lineage lineage) {
+    this.lineage = lineage;
+    this.generation = lineage.newest();
     this.inputsOf = inputsOf;
     this.inputOfSlot = slots.stream().mapToInt(Slot::input).toArray();
-    this.shape = StateShape.groupOf(slots.stream().map(slot -> slot.function().shape).toList());
+    this.shape = lineage.shape();
     this.outputs = outputs.toArray(Output[]::new);
   }
 
@@ -37,9 +47,24 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
   public Accumulator addInput(Accumulator accumulator, Event<V> event) {
     Inputs inputs = inputsOf.apply(event.value());
     accumulator.keyKinds = KeyFields.mergeKinds(accumulator.keyKinds, inputs.keyKinds);
+    if (inputs.generation != generation) {
+      return addEarlier(accumulator, inputs, event);
+    }
     for (int slot = 0; slot < inputOfSlot.length; slot++) {
       inputs.addTo(accumulator.states[slot], inputOfSlot[slot], event);
     }
+    return accumulator;
+  }
+
+  /** Adds an event that waited in state while the aggregates changed. */
+  private Accumulator addEarlier(Accumulator accumulator, Inputs inputs, Event<V> event) {
+    int[] inputOf = lineage.earlier(inputs.generation).inputOf();
+    for (int slot = 0; slot < inputOf.length; slot++) {
+      if (inputOf[slot] != Lineage.ABSENT) {
+        inputs.addTo(accumulator.states[slot], inputOf[slot], event);
+      }
+    }
+    accumulator.oldest = Math.min(accumulator.oldest, inputs.generation);
     return accumulator;
   }
 
@@ -59,22 +84,34 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
 
   @Override
   public Aggregated extractOutput(Accumulator accumulator) {
-    return extractFrom(accumulator.states, accumulator.keyKinds);
+    return extractFrom(accumulator.states, accumulator);
   }
 
   /** The results, given a state or a tally for each slot. */
-  final Aggregated extractFrom(Object[] slots, long keyKinds) {
+  final Aggregated extractFrom(Object[] slots, Accumulator summary) {
     @Nullable Object[] values = new Object[outputs.length];
     for (int i = 0; i < values.length; i++) {
       Output output = outputs[i];
       values[i] = output.function().result.from().apply(slots[output.slot()], output.fraction());
     }
-    return new Aggregated(keyKinds, values);
+    if (generation == 0) {
+      return new Aggregated(summary.keyKinds, values);
+    }
+    BitSet unknown = new BitSet(values.length);
+    for (int i = 0; i < values.length; i++) {
+      // A lag looks back only so many events, however many its key has had.
+      if (lineage.bornIn(i) > summary.oldest
+          && !(slots[outputs[i].slot()] instanceof Recent recent && recent.reachesBack())) {
+        unknown.set(i);
+        values[i] = null;
+      }
+    }
+    return new Aggregated(summary.keyKinds, generation, values, unknown);
   }
 
   @Override
   public Coder<Accumulator> getAccumulatorCoder(CoderRegistry registry, Coder<Event<V>> input) {
-    return new AccumulatorCoder(shape);
+    return new AccumulatorCoder(lineage);
   }
 
   @Override

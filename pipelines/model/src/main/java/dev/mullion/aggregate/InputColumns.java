@@ -21,7 +21,10 @@ public final class InputColumns {
 
   private final Column[] columns;
 
-  InputColumns(Column[] columns) {
+  final int generation;
+
+  InputColumns(Column[] columns, int generation) {
+    this.generation = generation;
     this.columns = columns;
   }
 

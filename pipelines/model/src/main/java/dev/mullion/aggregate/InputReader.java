@@ -31,8 +31,10 @@ public final class InputReader {
 
   private final List<ColumnCondition> filters;
   private final List<Argument> arguments;
+  private final int generation;
 
-  InputReader(Input[] inputs) {
+  InputReader(Input[] inputs, int generation) {
+    this.generation = generation;
     filters = Arrays.stream(inputs).map(input -> ColumnCondition.of(input.filter())).toList();
     arguments = Arrays.stream(inputs).map(InputReader::argumentOf).toList();
   }
@@ -55,7 +57,7 @@ public final class InputReader {
         kept[i] = wanted[i] == UNSURE ? UNSURE : kept[i];
       }
     }
-    return new InputColumns(columns);
+    return new InputColumns(columns, generation);
   }
 
   private static Argument argumentOf(Input input) {

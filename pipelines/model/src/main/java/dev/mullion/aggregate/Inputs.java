@@ -3,9 +3,9 @@ package dev.mullion.aggregate;
 import dev.mullion.transforms.accumulator.AggregateState;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.util.VarInt;
 import org.jspecify.annotations.Nullable;
 
 /** What the aggregates of one {@link Compute} need from one row, already checked. */
@@ -19,15 +19,15 @@ public final class Inputs extends KeyedValues {
 
   private final int record;
 
-  Inputs(long keyKinds, @Nullable Object[] values) {
-    super(keyKinds);
+  Inputs(long keyKinds, int generation, @Nullable Object[] values) {
+    super(keyKinds, generation);
     this.values = values;
     this.columns = null;
     this.record = 0;
   }
 
   Inputs(long keyKinds, InputColumns columns, int record) {
-    super(keyKinds);
+    super(keyKinds, columns.generation);
     this.values = IN_COLUMNS;
     this.columns = columns;
     this.record = record;
@@ -60,7 +60,7 @@ public final class Inputs extends KeyedValues {
       super.encodeValues(out);
       return;
     }
-    VarInt.encode(columns.size(), out);
+    encodeCount(columns.size(), out);
     for (int input = 0; input < columns.size(); input++) {
       columns.encode(input, record, out);
     }
@@ -74,8 +74,8 @@ public final class Inputs extends KeyedValues {
     private static final long serialVersionUID = 1;
 
     @Override
-    Inputs create(long keyKinds, @Nullable Object[] values) {
-      return new Inputs(keyKinds, values);
+    Inputs create(long keyKinds, int generation, @Nullable Object[] values, InputStream in) {
+      return new Inputs(keyKinds, generation, values);
     }
   }
 }

@@ -12,17 +12,28 @@ import org.jspecify.annotations.Nullable;
 
 /** What goes into a compute and what comes out: some values, and the kinds of the key's fields. */
 abstract sealed class KeyedValues permits Inputs, Aggregated {
+  /** The generation is stored above the number of values, so that the first takes no byte. */
+  private static final int COUNT_BITS = 20;
+
   final long keyKinds;
 
-  KeyedValues(long keyKinds) {
+  /** The number of the {@link Generation} that says what the values are. */
+  final int generation;
+
+  KeyedValues(long keyKinds, int generation) {
     this.keyKinds = keyKinds;
+    this.generation = generation;
   }
 
   /** Not to be changed. */
   abstract @Nullable Object[] values();
 
+  final void encodeCount(int count, OutputStream out) throws IOException {
+    VarInt.encode(((long) generation << COUNT_BITS) | count, out);
+  }
+
   void encodeValues(OutputStream out) throws IOException {
-    VarInt.encode(values().length, out);
+    encodeCount(values().length, out);
     for (Object value : values()) {
       ValueCoder.of().encode(value, out);
     }
@@ -32,6 +43,7 @@ abstract sealed class KeyedValues permits Inputs, Aggregated {
   public final boolean equals(@Nullable Object other) {
     return other instanceof KeyedValues that
         && keyKinds == that.keyKinds
+        && generation == that.generation
         && Arrays.equals(values(), that.values());
   }
 
@@ -49,7 +61,9 @@ abstract sealed class KeyedValues permits Inputs, Aggregated {
   abstract static class BaseCoder<T extends KeyedValues> extends AtomicCoder<T> {
     private static final long serialVersionUID = 1;
 
-    abstract T create(long keyKinds, @Nullable Object[] values);
+    /** Reads from {@code in} whatever its kind writes after the values. */
+    abstract T create(long keyKinds, int generation, @Nullable Object[] values, InputStream in)
+        throws IOException;
 
     @Override
     public void encode(T keyed, OutputStream out) throws IOException {
@@ -60,11 +74,12 @@ abstract sealed class KeyedValues permits Inputs, Aggregated {
     @Override
     public T decode(InputStream in) throws IOException {
       long keyKinds = Wire.readSigned(in);
-      @Nullable Object[] values = new Object[VarInt.decodeInt(in)];
+      long count = VarInt.decodeLong(in);
+      @Nullable Object[] values = new Object[(int) (count & ((1 << COUNT_BITS) - 1))];
       for (int i = 0; i < values.length; i++) {
         values[i] = ValueCoder.of().decode(in);
       }
-      return create(keyKinds, values);
+      return create(keyKinds, (int) (count >>> COUNT_BITS), values, in);
     }
   }
 }

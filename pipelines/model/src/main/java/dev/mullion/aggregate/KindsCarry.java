@@ -12,9 +12,7 @@ public final class KindsCarry implements Carry<Aggregated> {
 
   @Override
   public Aggregated apply(Aggregated value, Aggregated kept) {
-    return value.keyKinds == KeyFields.NO_KINDS
-        ? new Aggregated(kept.keyKinds, value.values())
-        : value;
+    return value.keyKinds == KeyFields.NO_KINDS ? value.withKeyKinds(kept.keyKinds) : value;
   }
 
   @Override

@@ -10,20 +10,25 @@ import org.apache.beam.sdk.transforms.SerializableFunction;
 
 /** A {@link ComputeFn} with at least one state that grows with its input. */
 final class ValueKeepingFn<V> extends ComputeFn<V> implements KeepsValues<Accumulator, Aggregated> {
-  ValueKeepingFn(SerializableFunction<V, Inputs> inputsOf, List<Slot> slots, List<Output> outputs) {
-    super(inputsOf, slots, outputs);
+  ValueKeepingFn(
+      SerializableFunction<V, Inputs> inputsOf,
+      List<Slot> slots,
+      List<Output> outputs,
+      Lineage lineage) {
+    super(inputsOf, slots, outputs, lineage);
   }
 
   @Override
   public Accumulator summarize(Accumulator piece) {
     Accumulator summary = new Accumulator(shape.summariesOf(piece.states));
     summary.keyKinds = piece.keyKinds;
+    summary.oldest = piece.oldest;
     return summary;
   }
 
   @Override
   public Tally<Accumulator, Aggregated> newTally() {
     return new ShapeTally<>(
-        shape, (members, summary) -> extractFrom(StateGroup.membersOf(members), summary.keyKinds));
+        shape, (members, summary) -> extractFrom(StateGroup.membersOf(members), summary));
   }
 }

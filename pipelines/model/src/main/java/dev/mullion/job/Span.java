@@ -3,6 +3,7 @@ package dev.mullion.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.transforms.engine.Times;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -14,7 +15,7 @@ import java.util.regex.Pattern;
  * @param months calendar months, which have no fixed length; if not 0, {@code millis} is
  * @param millis the length, with a day as 24 hours
  */
-public record Span(int months, long millis) {
+public record Span(int months, long millis) implements Serializable {
   public static final Span ZERO = new Span(0, 0);
 
   private static final long DAY = 86_400_000;

@@ -80,6 +80,11 @@ public record JobPlan(
     return new JobPlan(file, parameters, zone, redactor, s3, numbered, steps, sinks, begun);
   }
 
+  /** This plan, with steps and sinks that know what came before them. */
+  JobPlan continuing(List<Step> newSteps, List<PlannedSink> newSinks) {
+    return new JobPlan(file, parameters, zone, redactor, s3, sources, newSteps, newSinks, history);
+  }
+
   /** All that a sink can read: sources, steps, and the late and rejected streams. */
   public Set<String> streamNames() {
     Set<String> names = new LinkedHashSet<>();

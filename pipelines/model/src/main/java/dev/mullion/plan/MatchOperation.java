@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MatchOperation(
     String pattern, List<PatternName> names, @Nullable Duration within, Compute compute)
-    implements StepOperation.Stateful {
+    implements Aggregating {
 
   /**
    * A name of the pattern. With neither kind of definition it takes any event.
@@ -30,6 +30,11 @@ public record MatchOperation(
 
   public boolean usesLag() {
     return names.stream().anyMatch(name -> name.lagging() != null);
+  }
+
+  @Override
+  public MatchOperation with(Compute other) {
+    return new MatchOperation(pattern, names, within, other);
   }
 
   @Override

@@ -3,15 +3,35 @@ package dev.mullion.plan;
 import dev.mullion.flow.Origins;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.Sink;
+import java.util.List;
+import java.util.Set;
 
 /**
  * A sink, with the stream that it reads.
  *
  * @param name names its transforms and counters, and stays the same when other sinks are added
  * @param emitFrom the time, in epoch milliseconds, before which results are left out
+ * @param formerFields see {@link Feed#formerFields}
  */
 public record PlannedSink(
-    String name, String from, StreamShape shape, StreamSchema schema, Sink sink, long emitFrom) {
+    String name,
+    String from,
+    StreamShape shape,
+    StreamSchema schema,
+    Sink sink,
+    long emitFrom,
+    List<String> formerFields) {
+  public PlannedSink(
+      String name, String from, StreamShape shape, StreamSchema schema, Sink sink, long emitFrom) {
+    this(name, from, shape, schema, sink, emitFrom, List.of());
+  }
+
+  /** This sink, for a job whose rows have had these fields in one run or another. */
+  PlannedSink afterHaving(Set<String> fields) {
+    List<String> former = fields.stream().filter(field -> !schema.surelyHas(field)).toList();
+    return new PlannedSink(name, from, shape, schema, sink, emitFrom, former);
+  }
+
   public boolean readsPanes() {
     return sink.reads() != Sink.Reads.FINAL_ROWS;
   }
@@ -31,6 +51,7 @@ public record PlannedSink(
         shape.revisesSessions(),
         origins.idsOf(from),
         JobPlan.isSideStream(from),
-        schema.types());
+        schema.types(),
+        formerFields);
   }
 }

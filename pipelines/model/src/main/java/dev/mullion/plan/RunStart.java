@@ -4,6 +4,7 @@ import static dev.mullion.transforms.event.Event.MIN_TIME;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
+import dev.mullion.aggregate.Generation;
 import dev.mullion.job.JobException;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.source.Source;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -25,6 +27,14 @@ public final class RunStart {
 
   /** For each source and step, the time before which a step added to it now would miss rows. */
   private final Map<String, Long> goneBefore = new HashMap<>();
+
+  /**
+   * The same where a source can tell, and never ahead of the wall clock. A guess that is too late
+   * would keep an added aggregate null for good, as it would in a replay of last year's events.
+   */
+  private final Map<String, Long> seenBefore = new HashMap<>();
+
+  private final long now = System.currentTimeMillis();
 
   /** The sources and steps that rest on a source which has skipped events. */
   private final Set<String> incomplete = new TreeSet<>();
@@ -45,10 +55,51 @@ public final class RunStart {
   public static JobPlan of(JobPlan plan, @Nullable SavedJob saved) {
     RunStart start = new RunStart(plan, saved);
     start.startSources();
-    return plan.started(
-        start.sources,
+    return start.started(start.startSteps());
+  }
+
+  /**
+   * The plan to run where only the cluster can read the savepoint, which must then fit as it is.
+   */
+  public static JobPlan asWritten(JobPlan plan) {
+    return new RunStart(plan, null).started(Map.of());
+  }
+
+  private JobPlan started(Map<String, Long> seeFrom) {
+    PlanRecords records = new PlanRecords(plan, saved);
+    List<Step> steps = new ArrayList<>();
+    Map<String, List<Generation>> aggregates = new TreeMap<>();
+    Map<String, Map<String, String>> freeSettings = new TreeMap<>();
+    for (Step step : plan.steps()) {
+      freeSettings.put(step.name(), records.freeSettings(step));
+      if (step.operation() instanceof Aggregating operation) {
+        long since =
+            operation.beginsByTheClock()
+                ? seenBefore.getOrDefault(step.name(), MIN_TIME)
+                : MIN_TIME;
+        List<Generation> all = records.generations(step, operation.compute(), since);
+        aggregates.put(step.name(), all);
+        steps.add(step.with(operation.with(operation.compute().continuing(all))));
+      } else {
+        steps.add(step);
+      }
+    }
+    List<PlannedSink> sinks = new ArrayList<>();
+    Map<String, Set<String>> sinkFields = new TreeMap<>();
+    for (PlannedSink sink : plan.sinks()) {
+      Set<String> fields = records.fieldsEverOf(sink);
+      sinkFields.put(sink.name(), fields);
+      sinks.add(sink.afterHaving(fields));
+    }
+    var history =
         new JobHistory(
-            List.copyOf(start.entries), start.startSteps(), start.stepsKeyedAsWritten()));
+            List.copyOf(entries),
+            seeFrom,
+            stepsKeyedAsWritten(),
+            aggregates,
+            freeSettings,
+            sinkFields);
+    return plan.started(sources, history).continuing(steps, sinks);
   }
 
   /**
@@ -91,15 +142,17 @@ public final class RunStart {
     for (PlannedSource source : sources) {
       String name = source.name();
       boolean resumed = saved != null && saved.sources().contains(name);
-      Source.Start start =
+      Optional<Source.Start> told =
           source
               .source()
               .start(
                   source.demand(),
-                  saved == null ? List.of() : saved.positions().getOrDefault(name, List.of()))
-              // A live source's times do not run ahead of the wall clock.
-              .orElse(
-                  new Source.Start(MIN_TIME, resumed ? requireNonNull(saved).takenAt() : MIN_TIME));
+                  saved == null ? List.of() : saved.positions().getOrDefault(name, List.of()));
+      // A live source's times do not run ahead of the wall clock.
+      Source.Start start =
+          told.orElse(
+              new Source.Start(MIN_TIME, resumed ? requireNonNull(saved).takenAt() : MIN_TIME));
+      seenBefore.put(name, Math.min(now, told.map(Source.Start::readBefore).orElse(MIN_TIME)));
       int number = source.number();
       SourceEntry earlier = entries.get(number);
       long missingBefore = Math.max(earlier.missingBefore(), start.missingBefore());
@@ -112,7 +165,6 @@ public final class RunStart {
   }
 
   private Map<String, Long> startSteps() {
-    long now = System.currentTimeMillis();
     Map<String, Long> seeFrom = new TreeMap<>();
     for (Step step : plan.steps()) {
       long gone = step.inputs().stream().mapToLong(goneBefore::get).max().orElseThrow();
@@ -123,6 +175,8 @@ public final class RunStart {
         gone = now;
       }
       goneBefore.put(step.name(), gone);
+      long seen = step.inputs().stream().mapToLong(seenBefore::get).max().orElseThrow();
+      seenBefore.put(step.name(), step.inProcessingTime() ? now : seen);
       if (step.isStateful()) {
         seeFrom.put(step.name(), isResumed(step) ? savedSeeFrom(step) : gone);
       }
@@ -140,7 +194,7 @@ public final class RunStart {
   }
 
   private boolean isResumed(Step step) {
-    return saved != null && saved.steps().contains(step.name());
+    return saved != null && saved.steps().containsKey(step.name());
   }
 
   private long savedSeeFrom(Step step) {

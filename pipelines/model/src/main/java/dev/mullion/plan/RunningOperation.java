@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param ttl the silence after which a key starts afresh, or null for never
  */
 public record RunningOperation(@Nullable Duration ttl, Emit emit, Compute compute)
-    implements StepOperation.Stateful {
+    implements Aggregating {
+  @Override
+  public RunningOperation with(Compute other) {
+    return new RunningOperation(ttl, emit, other);
+  }
+
   @Override
   public StateFingerprint fingerprint(Step step) {
     StateFingerprint running = StateFingerprint.of("ttl", ttl == null ? "never" : ttl);

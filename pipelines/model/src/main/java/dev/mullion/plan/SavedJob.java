@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param takenAt the wall clock, in epoch milliseconds
  * @param sources the names of its sources
- * @param steps the names of its stateful steps
+ * @param steps its stateful steps, with the settings of their {@link StateFingerprint}s
  * @param history null in format 1
  * @param positions for each live source, what its readers saved
  */
 public record SavedJob(
     long takenAt,
     Set<String> sources,
-    Set<String> steps,
+    Map<String, Map<String, String>> steps,
     @Nullable JobHistory history,
     Map<String, List<String>> positions)
     implements Serializable {}

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  *     aggregates. Every shard stores it, and so refuses state that no launcher has looked at
  */
 public record StateFingerprint(Map<String, String> settings, String label) {
+  /** The one setting that may change on resuming. */
+  public static final String COMPUTE = "compute";
+
   public static final StateFingerprint EMPTY = new StateFingerprint(Map.of(), "");
 
   public StateFingerprint {
@@ -48,7 +51,7 @@ public record StateFingerprint(Map<String, String> settings, String label) {
   /** This, for state that holds the aggregates of {@code compute}. */
   public StateFingerprint computing(Compute compute) {
     return new StateFingerprint(
-        with("compute", compute).settings, label + ", " + compute.stateLabel());
+        with(COMPUTE, compute).settings, label + ", " + compute.stateLabel());
   }
 
   /** This, for state that also holds a join's other side, by {@code key}. */

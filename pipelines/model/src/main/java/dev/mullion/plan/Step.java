@@ -39,6 +39,22 @@ public record Step(
     written = Map.copyOf(written);
   }
 
+  Step with(StepOperation other) {
+    return new Step(
+        name,
+        from,
+        input,
+        inProcessingTime,
+        readsEventTime,
+        where,
+        key,
+        other,
+        having,
+        shape,
+        schema,
+        written);
+  }
+
   /** The setting that holds one of the step's expressions, with nothing from the environment. */
   public String textOf(Expression expression) {
     return written.getOrDefault(expression, expression.text());

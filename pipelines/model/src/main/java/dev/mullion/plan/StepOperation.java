@@ -29,15 +29,12 @@ public sealed interface StepOperation
 
   /** An operation that keeps state for each key, and so may find an event late. */
   sealed interface Stateful extends StepOperation
-      permits WindowOperation,
-          TrailingOperation,
-          RunningOperation,
+      permits Aggregating,
           DedupeOperation,
           SilenceOperation,
           UnansweredOperation,
           TopOperation,
           JoinOperation,
-          MatchOperation,
           AlertOperation {
     /** What the state of {@code step} means, besides its key and its clock. */
     StateFingerprint fingerprint(Step step);

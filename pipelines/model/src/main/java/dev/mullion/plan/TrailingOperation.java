@@ -4,6 +4,7 @@ import dev.mullion.aggregate.Compute;
 import dev.mullion.expr.Type;
 import dev.mullion.job.Span;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.Map;
  */
 public record TrailingOperation(
     Map<String, Duration> ranges, boolean excludesCurrent, Emit emit, Compute compute)
-    implements StepOperation.Stateful {
+    implements Aggregating {
   public TrailingOperation {
     ranges = Collections.unmodifiableMap(new LinkedHashMap<>(ranges));
   }
@@ -32,6 +33,21 @@ public record TrailingOperation(
 
   public Duration longest() {
     return Collections.max(ranges.values());
+  }
+
+  @Override
+  public Collection<String> computedFields() {
+    return added().keySet();
+  }
+
+  @Override
+  public boolean beginsByTheClock() {
+    return true;
+  }
+
+  @Override
+  public TrailingOperation with(Compute other) {
+    return new TrailingOperation(ranges, excludesCurrent, emit, other);
   }
 
   @Override

@@ -46,7 +46,7 @@ public record WindowOperation(
     Panes panes,
     Aggregate definition,
     Compute compute)
-    implements StepOperation.Stateful {
+    implements Aggregating {
   public static final String START = "window_start";
   public static final String PANE = "pane";
   public static final String REVISION = "revision";
@@ -103,6 +103,22 @@ public record WindowOperation(
   /** The first {@code limit} aligned windows that hold {@code time}, earliest first. */
   public List<Interval> windowsOf(long time, int limit) {
     return definition.windowsOf(org.joda.time.Instant.ofEpochMilli(time), limit);
+  }
+
+  @Override
+  public Collection<String> computedFields() {
+    return computed().keySet();
+  }
+
+  @Override
+  public boolean beginsByTheClock() {
+    return geometry instanceof AlignedWindows;
+  }
+
+  @Override
+  public WindowOperation with(Compute other) {
+    return new WindowOperation(
+        geometry, sizes, zone, fill, evict, early, lateness, panes, definition, other);
   }
 
   @Override

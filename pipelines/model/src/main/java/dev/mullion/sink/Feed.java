@@ -20,6 +20,7 @@ import java.util.Map;
  * @param ids gives each result's id from its event's position
  * @param types of the fields whose type is known. Ask {@link #typeOf}.
  * @param reports whether the rows are late or rejected ones, which may be cut to fit the sink
+ * @param formerFields those that the rows had before the job was changed and resumed, and now lack
  */
 public record Feed(
     String from,
@@ -30,7 +31,8 @@ public record Feed(
     boolean sessions,
     ResultIds ids,
     boolean reports,
-    Map<String, Type> types)
+    Map<String, Type> types,
+    List<String> formerFields)
     implements Serializable {
   /** Rows whose types are not known. */
   public Feed(
@@ -42,7 +44,7 @@ public record Feed(
       boolean sessions,
       ResultIds ids,
       boolean reports) {
-    this(from, fields, moreFields, keyFields, panes, sessions, ids, reports, Map.of());
+    this(from, fields, moreFields, keyFields, panes, sessions, ids, reports, Map.of(), List.of());
   }
 
   /** The rows of a source or a step. */
@@ -58,11 +60,13 @@ public record Feed(
   }
 
   public Feed withIds(ResultIds newIds) {
-    return new Feed(from, fields, moreFields, keyFields, panes, sessions, newIds, reports, types);
+    return new Feed(
+        from, fields, moreFields, keyFields, panes, sessions, newIds, reports, types, formerFields);
   }
 
   public Feed withFields(List<String> newFields) {
-    return new Feed(from, newFields, moreFields, keyFields, panes, sessions, ids, reports, types);
+    return new Feed(
+        from, newFields, moreFields, keyFields, panes, sessions, ids, reports, types, formerFields);
   }
 
   /** This feed, with the types of its fields and of any others that rows may have. */
@@ -76,7 +80,8 @@ public record Feed(
         sessions,
         ids,
         reports,
-        new LinkedHashMap<>(newTypes));
+        new LinkedHashMap<>(newTypes),
+        formerFields);
   }
 
   /**
@@ -90,6 +95,11 @@ public record Feed(
   /** Whether a row can have a field of this name, in any letter case. */
   public boolean mayHave(String field) {
     return moreFields || Layout.of(fields).indexOf(field) != Layout.ABSENT;
+  }
+
+  /** Whether it is one of the {@link #formerFields}, in any letter case. */
+  public boolean hadFormerly(String field) {
+    return Layout.of(formerFields).indexOf(field) != Layout.ABSENT;
   }
 
   /** How the rows with one id relate. */

@@ -35,7 +35,11 @@ final class PerEventTranslator {
         builder,
         running.perKeyOverEvents(compute.<Keyed<Inputs>>combineFn(Keyed::value)),
         new PerEventRows<Aggregated>(
-            new Extension(compute.names()), compute, EventTime.of(builder.step()), List::of));
+            new Extension(compute.names()),
+            compute,
+            EventTime.of(builder.step()),
+            List.of(),
+            List::of));
   }
 
   static Flow translate(StepBuilder builder, TrailingOperation operation) {
@@ -53,7 +57,11 @@ final class PerEventTranslator {
         builder,
         trailing.perKeyOverEvents(compute.<Keyed<Inputs>>combineFn(Keyed::value)),
         new PerEventRows<List<Aggregated>>(
-            added, compute, EventTime.of(builder.step()), answers -> answers));
+            added,
+            compute,
+            EventTime.of(builder.step()),
+            operation.ranges().values().stream().map(Duration::toMillis).toList(),
+            answers -> answers));
   }
 
   private static <A> Flow rows(

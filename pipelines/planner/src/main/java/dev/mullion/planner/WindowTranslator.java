@@ -60,7 +60,9 @@ final class WindowTranslator {
             mayBeEmpty(window)
                 ? new SizedWindowRows.LongestKindsCarry(longest).across(sizes)
                 : sizes);
-    var rows = new SizedWindowRows(ofOneSize, longest);
+    var rows =
+        new SizedWindowRows(
+            ofOneSize, List.copyOf(window.sizes().values()), window.zone(), longest);
     return window.hasPanes() ? builder.revisedRows(results, rows) : builder.rows(results, rows);
   }
 

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of {@code trailing} and {@code running}: the event's fields, and then each computed one
  * over each range.
+ *
+ * @param lengths of the ranges in milliseconds; none for {@code running}
  */
 public record PerEventRows<A>(
     Extension fields,
     Compute compute,
     @Nullable EventTime eventTime,
+    List<Long> lengths,
     SerializableFunction<A, List<Aggregated>> ranges)
     implements ResultRows<KV<Keyed<Inputs>, A>> {
   @Override
@@ -29,7 +32,8 @@ public record PerEventRows<A>(
     Row seen = eventTime == null || !compute.readsOwnFields() ? row : eventTime.addTo(row, event);
     @Nullable Object[] values = new Object[fields.names().size()];
     for (int range = 0; range < answers.size(); range++) {
-      @Nullable Object[] computed = compute.valuesOf(answers.get(range), seen);
+      long start = lengths.isEmpty() ? Compute.AT_FIRST_EVENT : event.time() - lengths.get(range);
+      @Nullable Object[] computed = compute.valuesOf(answers.get(range), seen, start);
       for (int i = 0; i < computed.length; i++) {
         values[i * answers.size() + range] = computed[i];
       }

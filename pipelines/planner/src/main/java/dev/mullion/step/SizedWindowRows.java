@@ -2,12 +2,16 @@ package dev.mullion.step;
 
 import dev.mullion.aggregate.Aggregated;
 import dev.mullion.aggregate.KindsCarry;
+import dev.mullion.job.Span;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.sink.Result;
 import dev.mullion.transforms.Carry;
 import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.event.Event;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.values.KV;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param longest the place of the size that covers the whole window
  */
-public record SizedWindowRows(WindowRows windows, int longest)
+public record SizedWindowRows(WindowRows windows, List<Span> spans, ZoneId zone, int longest)
     implements ResultRows<WindowResult<List<Aggregated>>> {
 
   @Override
@@ -26,12 +30,26 @@ public record SizedWindowRows(WindowRows windows, int longest)
     List<Aggregated> sizes = event.value().getValue().value();
     @Nullable Object[] computed = emptyFields(event);
     for (int size = 0; size < sizes.size(); size++) {
-      @Nullable Object[] values = windows.compute().valuesOf(sizes.get(size));
+      @Nullable Object[] values =
+          windows
+              .compute()
+              .valuesOf(sizes.get(size), null, startOf(size, event.value().getValue()));
       for (int field = 0; field < values.length; field++) {
         computed[field * sizes.size() + size] = values[field];
       }
     }
     return windows.rowOf(event.value().getKey(), whole(event.value().getValue()), computed);
+  }
+
+  private long startOf(int size, WindowResult<?> result) {
+    Span span = spans.get(size);
+    if (size == longest) {
+      return result.startMillis();
+    } else if (span.months() == 0) {
+      return result.endMillis() - span.millis();
+    }
+    ZonedDateTime end = Instant.ofEpochMilli(result.endMillis()).atZone(zone);
+    return end.minusMonths(span.months()).toInstant().toEpochMilli();
   }
 
   @Override

@@ -34,7 +34,8 @@ public record WindowRows(
   @Override
   public Row rowOf(Event<KV<Key, WindowResult<Aggregated>>> event) {
     WindowResult<Aggregated> result = event.value().getValue();
-    return rowOf(event.value().getKey(), result, compute.valuesOf(result.value()));
+    long start = result.start() == null ? Compute.AT_FIRST_EVENT : result.startMillis();
+    return rowOf(event.value().getKey(), result, compute.valuesOf(result.value(), null, start));
   }
 
   Row rowOf(Key key, WindowResult<Aggregated> result, @Nullable Object[] computed) {

@@ -112,7 +112,8 @@ steps:
                 JobFile.parse(job, folder.path("job.yaml"), Parameters.none()),
                 (real, settings, context) -> real)
             .checkedPlan(List.of());
-    JobPlan plan = RunStart.of(written, new SavedJob(0, Set.of("in"), Set.of("w"), null, Map.of()));
+    JobPlan plan =
+        RunStart.of(written, new SavedJob(0, Set.of("in"), Map.of("w", Map.of()), null, Map.of()));
     Pipeline pipeline = Pipeline.create();
     new JobPipeline(plan, pipeline);
 

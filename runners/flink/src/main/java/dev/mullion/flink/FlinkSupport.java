@@ -6,6 +6,7 @@ import dev.mullion.job.JobException;
 import dev.mullion.job.RunException;
 import dev.mullion.plan.JobHistory;
 import dev.mullion.run.JobProfile;
+import dev.mullion.run.ResumePreview;
 import dev.mullion.run.Resumption;
 import dev.mullion.run.RunnerSupport;
 import dev.mullion.transforms.event.Timing;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -53,7 +55,7 @@ public final class FlinkSupport implements RunnerSupport {
     try {
       flink = TunedFlink.tune(options, profile.kind()).withSteps(profile.statefulSteps());
       flink.reach(profile.s3());
-      resumer = new Resumer(flink, profile);
+      resumer = new Resumer(flink, profile, flinkOptions.getAllowNonRestoredState());
     } catch (IllegalArgumentException e) {
       throw new JobException(String.valueOf(e.getMessage()), e);
     } catch (UncheckedIOException e) {
@@ -73,8 +75,13 @@ public final class FlinkSupport implements RunnerSupport {
   }
 
   @Override
-  public Resumption resume() throws IOException {
-    return requireNonNull(resumer).resume();
+  public Resumption resume(Set<String> sinks) throws IOException {
+    return requireNonNull(resumer).resume(sinks);
+  }
+
+  @Override
+  public Optional<ResumePreview> previewResume(Set<String> sinks) {
+    return requireNonNull(resumer).preview(sinks);
   }
 
   @Override

@@ -3,10 +3,13 @@ package dev.mullion.flink;
 import dev.mullion.job.JobException;
 import dev.mullion.plan.JobHistory;
 import dev.mullion.run.JobProfile;
+import dev.mullion.run.ResumePreview;
 import dev.mullion.run.Resumption;
 import dev.mullion.transforms.event.Timing;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Resumer implements Closeable {
   private final TunedFlink flink;
   private final JobProfile job;
+  private final boolean mayDropState;
 
   /** Null unless the job is live, and keeps its checkpoints in a folder of the user's. */
   private final @Nullable CheckpointSearch search;
@@ -26,7 +30,8 @@ final class Resumer implements Closeable {
   private boolean resumedByItself;
   private boolean savepointUnread;
 
-  Resumer(TunedFlink flink, JobProfile job) {
+  Resumer(TunedFlink flink, JobProfile job, boolean mayDropState) {
+    this.mayDropState = mayDropState;
     this.flink = flink;
     this.job = job;
     String folder = job.kind() == Timing.Kind.LIVE ? flink.durableFolder() : null;
@@ -43,7 +48,7 @@ final class Resumer implements Closeable {
     }
   }
 
-  Resumption resume() throws IOException {
+  Resumption resume(Set<String> sinks) throws IOException {
     if (search != null) {
       refuseSecondCopy(search.folder());
       if (flink.savepoint() == null && !job.fresh()) {
@@ -56,6 +61,10 @@ final class Resumer implements Closeable {
     }
     try {
       StoredCheckpoint.Resumable found = read(() -> StoredCheckpoint.at(savepoint).resumable());
+      Optional<StateManifest.Misfit> misfit = misfitOf(found, sinks);
+      if (misfit.isPresent()) {
+        throw new JobException(StateGuard.REFUSAL + misfit.get().message() + wayOut());
+      }
       flink.resumeFrom(found.location());
       return new Resumption.From(found.job());
     } catch (IOException e) {
@@ -67,6 +76,37 @@ final class Resumer implements Closeable {
     }
   }
 
+  /** What {@link #resume} would find in the savepoint that was named, if one was. */
+  Optional<ResumePreview> preview(Set<String> sinks) {
+    String savepoint = flink.savepoint();
+    if (savepoint == null) {
+      return Optional.empty();
+    }
+    StoredCheckpoint.Resumable found;
+    try {
+      found = read(() -> StoredCheckpoint.at(savepoint).inspected());
+    } catch (IOException e) {
+      throw new JobException(StateGuard.REFUSAL + e.getMessage(), e);
+    }
+    Optional<StateManifest.Misfit> misfit = misfitOf(found, sinks);
+    return Optional.of(
+        new ResumePreview(
+            found.job(),
+            misfit.map(StateManifest.Misfit::names).orElse(Set.of()),
+            misfit.map(it -> StateGuard.REFUSAL + it.message()).orElse(null)));
+  }
+
+  private Optional<StateManifest.Misfit> misfitOf(
+      StoredCheckpoint.Resumable found, Set<String> sinks) {
+    Set<String> ends = new HashSet<>(sinks);
+    ends.addAll(job.sources().keySet());
+    StateManifest saved = found.manifest();
+    StateManifest foreseen =
+        StateManifest.foreseen(
+            job.statefulSteps(), ends, Objects.requireNonNullElse(saved, StateManifest.EMPTY));
+    return StateGuard.misfit(foreseen, saved, true, mayDropState);
+  }
+
   /** What the JobManager should record, and check where this machine could not. */
   StateGuard.Launch launch(JobHistory history) {
     boolean confirmed = flink.savepoint() != null || job.fresh() || flink.target().isEmbedded();
@@ -74,7 +114,8 @@ final class Resumer implements Closeable {
         new StateManifest.Run(job.identity(), UUID.randomUUID().toString(), history),
         search == null ? "" : SingleCopy.label(job.identity(), search.folder()),
         confirmed ? null : search,
-        savepointUnread);
+        savepointUnread,
+        job.fresh());
   }
 
   /** What to add to a refusal of the checkpoint. */

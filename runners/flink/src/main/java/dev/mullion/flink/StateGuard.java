@@ -1,10 +1,10 @@
 package dev.mullion.flink;
 
+import dev.mullion.plan.StateFingerprint;
 import dev.mullion.transforms.event.Event;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -55,12 +55,14 @@ final class StateGuard
    * @param label sets the job's plan apart from those of other jobs with its name
    * @param unconfirmed a search that found nothing there, and that may find more on the cluster
    * @param savepointUnread whether it could not read the savepoint, and so planned the job as new
+   * @param fresh whether the user asked to start anew
    */
   record Launch(
       StateManifest.Run run,
       String label,
       @Nullable CheckpointSearch unconfirmed,
-      boolean savepointUnread)
+      boolean savepointUnread,
+      boolean fresh)
       implements Serializable {}
 
   private final StateManifest manifest;
@@ -122,33 +124,44 @@ final class StateGuard
 
   @Override
   public void restoreCheckpoint(long checkpointId, @Nullable StateManifest saved) {
-    if (saved == null) {
-      if (mayDropState) {
-        return;
-      }
-      throw new Refusal(
-          REFUSAL + "it was not made by a Mullion job; add --allowNonRestoredState to try anyway");
+    Optional<StateManifest.Misfit> misfit = misfit(manifest, saved, launch != null, mayDropState);
+    if (misfit.isPresent()) {
+      throw new Refusal(REFUSAL + misfit.get().message());
     }
-    List<String> changes = manifest.changesSince(saved);
-    if (!changes.isEmpty()) {
-      throw new Refusal(
-          REFUSAL
-              + String.join("; ", changes)
-              + ". Undo the change, or give it a new name and add --allowNonRestoredState to"
-              + " start it empty");
+    if (saved == null || launch == null) {
+      return;
     }
-    Set<String> lost = manifest.lossesSince(saved);
-    if (!lost.isEmpty() && !mayDropState) {
-      throw new Refusal(
-          REFUSAL
-              + "it holds state for \""
-              + String.join("\", \"", lost)
-              + "\", which this job lacks. Restore the name, or add --allowNonRestoredState to"
-              + " drop that state");
-    }
-    if (launch != null && launch.savepointUnread()) {
+    if (launch.savepointUnread()) {
       refuseWhatNeededReading(saved, launch.run());
     }
+    StateManifest.Run before = saved.run();
+    if (before != null && !launch.run().history().continuesAggregatesOf(before.history())) {
+      throw new Refusal(
+          REFUSAL
+              + "its steps have had other aggregates than the job was planned with, so the submitting"
+              + " machine must read the savepoint that Flink restores. Name it with --savepointPath,"
+              + " and run flink run where it can be read, or use bin/mullion with --flinkMaster");
+    }
+  }
+
+  /**
+   * The judgement that the submitting machine, {@code mullion check} and the JobManager all make.
+   *
+   * @param saved null if Mullion did not make the savepoint
+   * @param isJobFile whether the job can change its aggregates, as a user's own pipeline cannot
+   */
+  static Optional<StateManifest.Misfit> misfit(
+      StateManifest job, @Nullable StateManifest saved, boolean isJobFile, boolean mayDropState) {
+    if (saved != null) {
+      return job.misfitWith(
+          saved, isJobFile ? Set.of(StateFingerprint.COMPUTE) : Set.of(), mayDropState);
+    }
+    return mayDropState
+        ? Optional.empty()
+        : Optional.of(
+            new StateManifest.Misfit(
+                Set.of(),
+                "it was not made by a Mullion job; add --allowNonRestoredState to try anyway"));
   }
 
   @Override

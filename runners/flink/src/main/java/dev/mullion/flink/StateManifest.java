@@ -9,11 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -35,7 +37,11 @@ record StateManifest(
   /** The name under which checkpoints hold it. */
   static final String ID = "mullion-state-manifest";
 
+  static final StateManifest EMPTY = new StateManifest(Map.of(), Set.of(), null, 0);
+
   private static final Pattern SOURCE_OPERATOR = Pattern.compile("([^.]+)\\.read\\b.*");
+  private static final Pattern SINK_OPERATOR =
+      Pattern.compile("([^/ ]+\\.to\\.[a-z]+(?:\\.\\d+)?)[/ .].*");
 
   /**
    * One run of a job file.
@@ -75,38 +81,91 @@ record StateManifest(
     return names;
   }
 
-  /** One sentence for each setting that a step of both jobs has changed since {@code saved}. */
-  List<String> changesSince(StateManifest saved) {
+  /**
+   * What a job of these parts will hold of {@code saved}'s operators. It can be known without
+   * building the pipeline, for which sinks would make their tables and folders.
+   */
+  static StateManifest foreseen(
+      Map<String, Map<String, String>> steps, Set<String> sourcesAndSinks, StateManifest saved) {
+    Set<String> operators = new TreeSet<>(saved.operators);
+    operators.removeIf(
+        operator -> ownerOf(operator).filter(name -> !sourcesAndSinks.contains(name)).isPresent());
+    return new StateManifest(steps, operators, null, 0);
+  }
+
+  /** The source or sink that an operator belongs to, if it is not a step's. */
+  private static Optional<String> ownerOf(String operator) {
+    return Stream.of(SOURCE_OPERATOR, SINK_OPERATOR)
+        .map(pattern -> pattern.matcher(operator))
+        .filter(Matcher::matches)
+        .map(found -> found.group(1))
+        .findFirst();
+  }
+
+  /**
+   * Why a job cannot resume.
+   *
+   * @param names the steps, sources and sinks that are the cause
+   */
+  record Misfit(Set<String> names, String message) {}
+
+  /**
+   * Why this job cannot take up the state of {@code saved}, if it cannot.
+   *
+   * @param free the settings that may differ
+   */
+  Optional<Misfit> misfitWith(StateManifest saved, Set<String> free, boolean mayDropState) {
+    Set<String> names = new TreeSet<>();
     List<String> changes = new ArrayList<>();
     saved.steps.forEach(
         (step, before) -> {
-          Map<String, String> now = steps.get(step);
-          if (now == null) {
-            return;
-          }
-          Set<String> settings = new TreeSet<>(before.keySet());
-          settings.addAll(now.keySet());
-          for (String setting : settings) {
-            if (!Objects.equals(before.get(setting), now.get(setting))) {
-              changes.add(
-                  "\"%s\" has changed: %s was %s and is now %s"
-                      .formatted(
-                          step, setting, shown(before.get(setting)), shown(now.get(setting))));
-            }
+          if (changes.addAll(changesOf(step, before, steps.getOrDefault(step, before), free))) {
+            names.add(step);
           }
         });
-    return changes;
+    List<String> reasons = new ArrayList<>();
+    if (!changes.isEmpty()) {
+      reasons.add(
+          String.join("; ", changes)
+              + ". Undo the change, or give it a new name and add --allowNonRestoredState to"
+              + " start it empty");
+    }
+    Set<String> lost = mayDropState ? Set.of() : lossesSince(saved);
+    if (!lost.isEmpty()) {
+      names.addAll(lost);
+      reasons.add(
+          "it holds state for \""
+              + String.join("\", \"", lost)
+              + "\", which this job lacks. Restore the name, or add --allowNonRestoredState to"
+              + " drop that state");
+    }
+    return reasons.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Misfit(names, String.join(". Also, ", reasons)));
   }
 
-  /** The steps of {@code saved} that are gone or, if there are none, its operators that are. */
-  Set<String> lossesSince(StateManifest saved) {
+  private static List<String> changesOf(
+      String step, Map<String, String> before, Map<String, String> now, Set<String> free) {
+    Set<String> settings = new TreeSet<>(before.keySet());
+    settings.addAll(now.keySet());
+    settings.removeAll(free);
+    return settings.stream()
+        .filter(setting -> !Objects.equals(before.get(setting), now.get(setting)))
+        .map(
+            setting ->
+                "\"%s\" has changed: %s was %s and is now %s"
+                    .formatted(step, setting, shown(before.get(setting)), shown(now.get(setting))))
+        .toList();
+  }
+
+  /** The steps, sources and sinks of {@code saved} that are gone or, if none is, its operators. */
+  private Set<String> lossesSince(StateManifest saved) {
+    Set<String> lostOperators = new TreeSet<>(saved.operators);
+    lostOperators.removeAll(operators);
     Set<String> lost = new TreeSet<>(saved.steps.keySet());
     lost.removeAll(steps.keySet());
-    if (lost.isEmpty()) {
-      lost.addAll(saved.operators);
-      lost.removeAll(operators);
-    }
-    return lost;
+    lostOperators.forEach(operator -> ownerOf(operator).ifPresent(lost::add));
+    return lost.isEmpty() ? lostOperators : lost;
   }
 
   private static String shown(@Nullable String value) {

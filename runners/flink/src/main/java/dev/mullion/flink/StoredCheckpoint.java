@@ -35,6 +35,7 @@ import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 import org.apache.flink.runtime.state.filesystem.FsCompletedCheckpointStorageLocation;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a checkpoint or savepoint without running its job. */
 record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folder) {
@@ -46,9 +47,11 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
   /**
    * What a run needs in order to resume.
    *
+   * @param manifest null if Mullion did not make it
    * @param location for Flink to restore from
    */
-  record Resumable(SavedJob job, String location) implements Serializable {}
+  record Resumable(SavedJob job, @Nullable StateManifest manifest, String location)
+      implements Serializable {}
 
   static StoredCheckpoint at(String location) throws IOException {
     FsCompletedCheckpointStorageLocation found =
@@ -74,7 +77,12 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
   }
 
   Resumable resumable() throws IOException {
-    return new Resumable(savedJob(), withAllRunning());
+    return new Resumable(savedJob(), manifest().orElse(null), withAllRunning());
+  }
+
+  /** The same without writing anything, and so not for Flink to restore from. */
+  Resumable inspected() throws IOException {
+    return new Resumable(savedJob(), manifest().orElse(null), location);
   }
 
   /**
@@ -108,12 +116,12 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
 
   /** What it says of its job. One that Mullion did not make has no sources or steps. */
   private SavedJob savedJob() throws IOException {
-    StateManifest manifest = manifest().orElse(new StateManifest(Map.of(), Set.of(), null, 0));
+    StateManifest manifest = manifest().orElse(StateManifest.EMPTY);
     StateManifest.Run run = manifest.run();
     return new SavedJob(
         manifest.takenAt() == 0 ? System.currentTimeMillis() : manifest.takenAt(),
         manifest.sources(),
-        Set.copyOf(manifest.steps().keySet()),
+        manifest.steps(),
         run == null ? null : run.history(),
         positions(manifest.operators()));
   }

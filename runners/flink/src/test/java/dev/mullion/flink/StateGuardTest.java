@@ -6,6 +6,8 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 import static org.junit.Assert.assertThrows;
 
+import dev.mullion.aggregate.Generation;
+import dev.mullion.aggregate.Generation.StoredCall;
 import dev.mullion.plan.JobHistory;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.run.JobIdentity;
@@ -24,7 +26,7 @@ public class StateGuardTest {
   public void aJobPlannedWithoutItsSavepointResumesOnlyIfThatWouldHaveChangedNothing() {
     StateManifest planned = manifest(new JobHistory(List.of(A, B), Map.of()));
     StateGuard guard =
-        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, true), false);
+        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, true, false), false);
 
     guard.restoreCheckpoint(1, manifest(new JobHistory(List.of(A, B), Map.of("sum", MIN_TIME))));
 
@@ -32,13 +34,64 @@ public class StateGuardTest {
         List.of(
             manifest(new JobHistory(List.of(B, A), Map.of())),
             manifest(new JobHistory(List.of(A, B), Map.of("sum", 5L))),
-            manifest(new JobHistory(List.of(A, B), Map.of(), Set.of("sum"))),
+            manifest(
+                new JobHistory(
+                    List.of(A, B), Map.of(), Set.of("sum"), Map.of(), Map.of(), Map.of())),
             new StateManifest(planned.steps(), planned.operators(), null, 0))) {
       assertThat(
           assertThrows(IllegalArgumentException.class, () -> guard.restoreCheckpoint(1, saved))
               .getMessage(),
           containsString("must read the savepoint"));
     }
+  }
+
+  @Test
+  public void aJobIsRefusedACheckpointWhoseAggregatesItWasNotPlannedWith() {
+    Generation sum = new Generation(List.of(new StoredCall("sum(x)", "SUM", 0, 0)), 0);
+    Generation max = new Generation(List.of(new StoredCall("max(x)", "MAX", 0, 0)), 0);
+    StateManifest planned = having(sum, max);
+    StateGuard guard =
+        new StateGuard(
+            planned, new StateGuard.Launch(planned.run(), "", null, false, false), false);
+
+    guard.restoreCheckpoint(1, having(sum));
+    guard.restoreCheckpoint(1, planned);
+    for (StateManifest saved : List.of(having(max), having(sum, max, sum))) {
+      assertThat(
+          assertThrows(IllegalArgumentException.class, () -> guard.restoreCheckpoint(1, saved))
+              .getMessage(),
+          containsString("other aggregates"));
+    }
+  }
+
+  private static StateManifest having(Generation... all) {
+    Map<String, List<Generation>> aggregates = Map.of("sum", List.of(all));
+    return manifest(new JobHistory(List.of(), Map.of(), Set.of(), aggregates, Map.of(), Map.of()));
+  }
+
+  @Test
+  public void whatTheJobManagerWouldRefuseIsForeseenWithoutThePipeline() {
+    StateManifest saved =
+        new StateManifest(
+            Map.of("sum", Map.of("compute", "{n: count(*)}", "key", "k")),
+            Set.of("a.read", "sum/Shard", "sum.to.file/RollFiles", "sum.to.kafka.2 latest"),
+            null,
+            0);
+    Set<String> ends = Set.of("a", "sum.to.file", "sum.to.kafka.2");
+    var recomputed = Map.of("sum", Map.of("compute", "{s: sum(x)}", "key", "k"));
+    var rekeyed = Map.of("sum", Map.of("compute", "{n: count(*)}", "key", "j"));
+
+    assertThat(refused(StateManifest.foreseen(recomputed, ends, saved), saved), is(Set.of()));
+    assertThat(refused(StateManifest.foreseen(rekeyed, ends, saved), saved), is(Set.of("sum")));
+    assertThat(refused(StateManifest.foreseen(recomputed, Set.of(), saved), saved), is(ends));
+    StateManifest ofAUser = StateManifest.foreseen(recomputed, ends, saved);
+    assertThat(StateGuard.misfit(ofAUser, saved, false, true).isPresent(), is(true));
+  }
+
+  private static Set<String> refused(StateManifest job, StateManifest saved) {
+    return StateGuard.misfit(job, saved, true, false)
+        .map(StateManifest.Misfit::names)
+        .orElse(Set.of());
   }
 
   @Test

@@ -265,14 +265,11 @@ final class Changes {
   private String assignments(Collection<String> columns) {
     List<String> all = new ArrayList<>();
     columns.forEach(column -> all.add(column + " = excluded." + column));
-    if (table.key().isSet()) {
-      // The row before was another result, which may have had fields that this one lacks.
-      table.columns().stream()
-          .filter(column -> !column.filledIn() && isOfTheRows(column.name()))
-          .map(column -> Sql.quote(column.name()))
-          .filter(column -> !columns.contains(column))
-          .forEach(column -> all.add(column + " = NULL"));
-    }
+    table.columns().stream()
+        .filter(column -> !column.filledIn() && mayBeLeftOver(column.name()))
+        .map(column -> Sql.quote(column.name()))
+        .filter(column -> !columns.contains(column))
+        .forEach(column -> all.add(column + " = NULL"));
     for (String mark : List.of(ResultTable.PARTIAL, Precedence.PARTIAL_FIELD)) {
       if (table.has(mark)
           && !columns.contains(table.column(mark))
@@ -283,6 +280,15 @@ final class Changes {
       }
     }
     return String.join(", ", all);
+  }
+
+  /**
+   * Whether the row before may have had this field though the new one lacks it. Under a key it was
+   * another result, and an early pane may have had an aggregate that has since been removed.
+   */
+  private boolean mayBeLeftOver(String column) {
+    return (table.key().isSet() && isOfTheRows(column))
+        || (feed.hadFormerly(column) && !ResultTable.isOwn(column));
   }
 
   private boolean isOfTheRows(String column) {
