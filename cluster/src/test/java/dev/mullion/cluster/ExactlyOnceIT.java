@@ -59,7 +59,8 @@ public class ExactlyOnceIT {
 
     String older = "--savepointPath=" + job.stop(job.folder().resolve("savepoints"));
 
-    job.submit("--parallelism=2", older);
+    // One of three readers has no partition, and finishes.
+    job.submit("--parallelism=3", older);
     send(100);
     awaitAll();
     String newest = "--savepointPath=" + job.stop(job.folder().resolve("savepoints"));

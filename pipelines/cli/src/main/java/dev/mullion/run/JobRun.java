@@ -51,6 +51,9 @@ public final class JobRun {
   public void check() {
     try {
       tuneAndCheck(job::checkedPlan);
+      if (beam.given().contains("runner")) {
+        ExactlyOnceCheck.apply(plan, beam);
+      }
       Resuming.preview(plan, support);
     } finally {
       support.close();
@@ -63,6 +66,7 @@ public final class JobRun {
     Runtime.getRuntime().addShutdownHook(hook);
     try {
       tuneAndCheck(job::planForRun);
+      ExactlyOnceCheck.apply(plan, beam);
       PipelineResult started = start();
       if (started != null) {
         await(started);

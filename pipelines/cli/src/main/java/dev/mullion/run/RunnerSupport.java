@@ -45,6 +45,13 @@ public interface RunnerSupport {
     return Optional.empty();
   }
 
+  /**
+   * Whether the run makes checkpoints with which sinks can deliver exactly once. Ask after tuning.
+   */
+  default boolean makesCheckpoints(PipelineOptions options) {
+    return false;
+  }
+
   /** How many shards suit this runner and job, if not the default. Saved state fixes the number. */
   default OptionalInt shards() {
     return OptionalInt.empty();

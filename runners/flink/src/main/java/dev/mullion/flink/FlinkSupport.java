@@ -34,6 +34,8 @@ public final class FlinkSupport implements RunnerSupport {
   private @Nullable Resumer resumer;
   private StateGuard.@Nullable Launch launch;
   private boolean outlivesClient;
+  private boolean fresh;
+  private Resumption resumption = new Resumption.Anew();
   private volatile @Nullable FlinkJob job;
 
   @Override
@@ -71,12 +73,19 @@ public final class FlinkSupport implements RunnerSupport {
       Optional.ofNullable(flinkOptions.getFilesToStage()).ifPresent(jars::addAll);
       flinkOptions.setFilesToStage(jars);
     }
+    fresh = profile.fresh();
     outlivesClient = profile.kind() == Timing.Kind.LIVE && isCluster(options);
   }
 
   @Override
   public Resumption resume(Set<String> sinks) throws IOException {
-    return requireNonNull(resumer).resume(sinks);
+    resumption = requireNonNull(resumer).resume(sinks);
+    return resumption;
+  }
+
+  @Override
+  public boolean makesCheckpoints(PipelineOptions options) {
+    return Outboxes.workWith(options.as(FlinkPipelineOptions.class));
   }
 
   @Override
@@ -91,9 +100,11 @@ public final class FlinkSupport implements RunnerSupport {
 
   @Override
   public PipelineResult start(Pipeline pipeline) {
+    var outboxes =
+        new Outboxes(pipeline.getOptions().as(FlinkPipelineOptions.class), fresh, resumption);
     FlinkJob started;
     try {
-      started = requireNonNull(flink).submit(pipeline, launch);
+      started = requireNonNull(flink).submit(pipeline, launch, outboxes);
     } catch (StateGuard.Refusal e) {
       throw new JobException(e.getMessage() + requireNonNull(resumer).wayOut(), e);
     }

@@ -25,6 +25,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.flink.api.common.state.BroadcastState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -85,16 +86,7 @@ final class OutboxOperator extends AbstractStreamOperator<WindowedValue<Void>>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    savedLineage =
-        context
-            .getOperatorStateStore()
-            .getBroadcastState(
-                new MapStateDescriptor<>(
-                    LINEAGE, StringSerializer.INSTANCE, StringSerializer.INSTANCE));
-    if (savedLineage.contains(LINEAGE)) {
-      lineage = JSON.readValue(savedLineage.get(LINEAGE), Lineage.class);
-    }
-    savedLineage.clear();
+    restoreLineage(context.getOperatorStateStore());
     int worker = getContainingTask().getEnvironment().getTaskInfo().getIndexOfThisSubtask();
     lane = sink.lane(run, worker);
     folder = SpooledBlocks.folderOf(getContainingTask());
@@ -116,6 +108,21 @@ final class OutboxOperator extends AbstractStreamOperator<WindowedValue<Void>>
                 SpooledBlocks.readFrom(state, folder)));
       }
     }
+  }
+
+  /** Under the other delivery it is dropped, since that makes any repeat the user's choice. */
+  private void restoreLineage(OperatorStateStore store) throws Exception {
+    if (!sink.isExactlyOnce() && !store.getRegisteredBroadcastStateNames().contains(LINEAGE)) {
+      return;
+    }
+    savedLineage =
+        store.getBroadcastState(
+            new MapStateDescriptor<>(
+                LINEAGE, StringSerializer.INSTANCE, StringSerializer.INSTANCE));
+    if (savedLineage.contains(LINEAGE)) {
+      lineage = JSON.readValue(savedLineage.get(LINEAGE), Lineage.class);
+    }
+    savedLineage.clear();
   }
 
   @Override

@@ -100,11 +100,7 @@ public final class TunedFlink {
   }
 
   FlinkJob submit(Pipeline pipeline) {
-    return submit(pipeline, null);
-  }
-
-  FlinkJob submit(Pipeline pipeline, StateGuard.@Nullable Launch launch) {
-    return submit(pipeline, launch, graph -> {});
+    return submit(pipeline, null, graph -> {});
   }
 
   FlinkJob submit(Pipeline pipeline, StateGuard.@Nullable Launch launch, GraphEdit edit) {

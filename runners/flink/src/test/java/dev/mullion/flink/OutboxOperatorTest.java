@@ -27,12 +27,16 @@ import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -51,9 +55,22 @@ import org.junit.rules.Timeout;
 /** Numbers go to a folder for each hundred. A file in a folder's place is an outage. */
 public class OutboxOperatorTest {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final AtomicInteger READ = new AtomicInteger();
+
+  /** The first comes at a random time within the interval. */
+  private static final String NO_CHECKPOINT_SOON = "--checkpointingInterval=1000000000";
 
   /** The live source has the numbers below this. */
   private static volatile long arrived;
+
+  private static final ScriptedSplits EVEN_AND_ODD =
+      new ScriptedSplits(
+          2,
+          (split, watermark, justOpened) -> {
+            long next = watermark < 0 ? split : watermark + 2;
+            return next < arrived ? new ScriptedSplits.Move(List.of(next), next) : null;
+          },
+          split -> {});
 
   @Rule public final TemporaryFolder root = new TemporaryFolder();
   @Rule public final Timeout timeout = Timeout.seconds(300);
@@ -80,6 +97,30 @@ public class OutboxOperatorTest {
   }
 
   @Test
+  public void aJobThatStopsWithASavepointIsNotDoneUntilAllItsRowsAreVisible() throws Exception {
+    arrived = 100;
+    READ.set(0);
+    FlinkJob job =
+        start(Timing.Kind.LIVE, EVEN_AND_ODD::readInto, "exactly_once", NO_CHECKPOINT_SOON);
+    while (READ.get() < arrived) {
+      assertThat(job.waitUntilFinish(Duration.millis(50)).isTerminal(), is(false));
+    }
+    assertThat(Files.exists(out()), is(false));
+
+    String stop = JSON.writeValueAsString(Map.of("targetDirectory", root.newFolder().toURI()));
+    HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(job.dashboard().resolve("/jobs/" + job.id() + "/stop"))
+                .version(HttpClient.Version.HTTP_1_1)
+                .POST(HttpRequest.BodyPublishers.ofString(stop))
+                .build(),
+            HttpResponse.BodyHandlers.discarding());
+    job.waitUntilFinish();
+
+    assertThat(visible(), is(below(100)));
+  }
+
+  @Test
   public void aJobWhoseInputEndsIsNotDoneUntilAllItsRowsAreVisible() throws Exception {
     Function<Pipeline, EventStream<Row>> numbers =
         pipeline ->
@@ -88,8 +129,7 @@ public class OutboxOperatorTest {
                 RowCoder.of(),
                 Timing.of(Timing.Kind.REPLAY));
 
-    start(Timing.Kind.REPLAY, numbers, "exactly_once", "--checkpointingInterval=600000")
-        .waitUntilFinish();
+    start(Timing.Kind.REPLAY, numbers, "exactly_once", NO_CHECKPOINT_SOON).waitUntilFinish();
 
     assertThat(visible(), is(below(1_000)));
   }
@@ -109,18 +149,10 @@ public class OutboxOperatorTest {
   }
 
   private FlinkJob live(String delivery, String... options) {
-    ScriptedSplits evenAndOdd =
-        new ScriptedSplits(
-            2,
-            (split, watermark, justOpened) -> {
-              long next = watermark < 0 ? split : watermark + 2;
-              return next < arrived ? new ScriptedSplits.Move(List.of(next), next) : null;
-            },
-            split -> {});
     String[] all =
         Stream.concat(Stream.of(options), Stream.of("--checkpointingInterval=200"))
             .toArray(String[]::new);
-    return start(Timing.Kind.LIVE, evenAndOdd::readInto, delivery, all);
+    return start(Timing.Kind.LIVE, EVEN_AND_ODD::readInto, delivery, all);
   }
 
   private FlinkJob start(
@@ -159,6 +191,7 @@ public class OutboxOperatorTest {
   }
 
   private static Event<Result> resultOf(Event<Row> event) {
+    READ.incrementAndGet();
     BigDecimal hundred = BigDecimal.valueOf(event.time() / 100);
     return event.withValue(
         Result.of(Row.of(Layout.of("n", "p"), BigDecimal.valueOf(event.time()), hundred)));
