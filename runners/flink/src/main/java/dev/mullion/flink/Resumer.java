@@ -114,8 +114,7 @@ final class Resumer implements Closeable {
         new StateManifest.Run(job.identity(), UUID.randomUUID().toString(), history),
         search == null ? "" : SingleCopy.label(job.identity(), search.folder()),
         confirmed ? null : search,
-        savepointUnread,
-        job.fresh());
+        savepointUnread);
   }
 
   /** What to add to a refusal of the checkpoint. */

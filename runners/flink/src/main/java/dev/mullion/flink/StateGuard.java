@@ -55,14 +55,12 @@ final class StateGuard
    * @param label sets the job's plan apart from those of other jobs with its name
    * @param unconfirmed a search that found nothing there, and that may find more on the cluster
    * @param savepointUnread whether it could not read the savepoint, and so planned the job as new
-   * @param fresh whether the user asked to start anew
    */
   record Launch(
       StateManifest.Run run,
       String label,
       @Nullable CheckpointSearch unconfirmed,
-      boolean savepointUnread,
-      boolean fresh)
+      boolean savepointUnread)
       implements Serializable {}
 
   private final StateManifest manifest;

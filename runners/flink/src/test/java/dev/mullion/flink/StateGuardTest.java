@@ -26,7 +26,7 @@ public class StateGuardTest {
   public void aJobPlannedWithoutItsSavepointResumesOnlyIfThatWouldHaveChangedNothing() {
     StateManifest planned = manifest(new JobHistory(List.of(A, B), Map.of()));
     StateGuard guard =
-        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, true, false), false);
+        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, true), false);
 
     guard.restoreCheckpoint(1, manifest(new JobHistory(List.of(A, B), Map.of("sum", MIN_TIME))));
 
@@ -51,8 +51,7 @@ public class StateGuardTest {
     Generation max = new Generation(List.of(new StoredCall("max(x)", "MAX", 0, 0)), 0);
     StateManifest planned = having(sum, max);
     StateGuard guard =
-        new StateGuard(
-            planned, new StateGuard.Launch(planned.run(), "", null, false, false), false);
+        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, false), false);
 
     guard.restoreCheckpoint(1, having(sum));
     guard.restoreCheckpoint(1, planned);

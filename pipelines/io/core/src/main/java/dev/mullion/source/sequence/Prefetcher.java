@@ -63,10 +63,7 @@ final class Prefetcher implements AutoCloseable {
 
   private Fetched fetchFirst(SavedSequence from) {
     if (!from.fits(sequence)) {
-      throw new RunException(
-          ("the source %s cannot go on from its checkpoint: its files are not the ones that it had begun to read."
-                  + " Put those back at their paths, or add --fresh to start anew")
-              .formatted(source.name()));
+      throw new RunException(SavedSequence.misfitOf(source.name()));
     }
     return fetch(from.place());
   }

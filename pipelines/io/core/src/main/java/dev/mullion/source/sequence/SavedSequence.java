@@ -57,6 +57,12 @@ record SavedSequence(
         : sequence;
   }
 
+  /** What to say where the mark no longer {@link #fits}. */
+  static String misfitOf(String source) {
+    return "the source %s cannot go on from its checkpoint: its files are not the ones that it had begun to read. Put those back at their paths, or add --fresh to start anew"
+        .formatted(source);
+  }
+
   /** Whether the mark still names the same place. It may read a batch of records. */
   boolean fits(Sequence sequence) {
     return formerPart == null

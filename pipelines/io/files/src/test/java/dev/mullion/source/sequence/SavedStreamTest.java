@@ -8,6 +8,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 
 import dev.mullion.flow.Origins;
+import dev.mullion.job.JobException;
 import dev.mullion.job.Parameters;
 import dev.mullion.job.RunException;
 import dev.mullion.job.YamlFile;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -65,6 +67,28 @@ public class SavedStreamTest {
         assertThrows(RunException.class, () -> firstIds(released(1), afterTheFirstRow()))
             .getMessage(),
         containsString("--fresh"));
+  }
+
+  @Test
+  public void otherFilesAreRefusedBeforeTheJobStarts() throws Exception {
+    String replay = "{file: in.csv, time: ts, replay: true, lag: 0s}";
+    files.write("in.csv", "ts,n\n1700000000,1\n");
+    Sequence read = ((SequenceSource) files.source(replay)).reads(IDS).sequence();
+    Bookmark place;
+    try (Sequence.Cursor cursor = read.open(Mark.START, Mark.END)) {
+      cursor.next();
+      place = Bookmark.START.movedTo(cursor);
+    }
+    List<String> saved =
+        List.of(
+            new SavedSequence(place, WatermarkTracker.State.INITIAL, null, null, false).toJson());
+
+    files.write("in.csv", "ts,n\n1700000000,1\n1700000001,2\n");
+    assertEquals(Optional.empty(), files.source(replay).start(IDS, saved));
+    files.write("in.csv", "ts,n\n1700000000,9\n");
+    assertThat(
+        assertThrows(JobException.class, () -> files.source(replay).start(IDS, saved)).getMessage(),
+        containsString("its files are not the ones"));
   }
 
   @Test
