@@ -60,7 +60,8 @@ final class Resumer implements Closeable {
       return new Resumption.Anew();
     }
     try {
-      StoredCheckpoint.Resumable found = read(() -> StoredCheckpoint.at(savepoint).resumable());
+      StoredCheckpoint.Resumable found =
+          flink.read(() -> StoredCheckpoint.at(savepoint).resumable());
       Optional<StateManifest.Misfit> misfit = misfitOf(found, sinks);
       if (misfit.isPresent()) {
         throw new JobException(StateGuard.REFUSAL + misfit.get().message() + wayOut());
@@ -84,7 +85,7 @@ final class Resumer implements Closeable {
     }
     StoredCheckpoint.Resumable found;
     try {
-      found = read(() -> StoredCheckpoint.at(savepoint).inspected());
+      found = flink.read(() -> StoredCheckpoint.at(savepoint).inspected());
     } catch (IOException e) {
       throw new JobException(StateGuard.REFUSAL + e.getMessage(), e);
     }
@@ -156,7 +157,7 @@ final class Resumer implements Closeable {
   private void resumeFromNewest(CheckpointSearch inFolder) throws IOException {
     Optional<CheckpointSearch.Found> newest;
     try {
-      newest = read(() -> inFolder.run().stream().toList()).stream().findFirst();
+      newest = flink.read(() -> inFolder.run().stream().toList()).stream().findFirst();
     } catch (IOException e) {
       if (flink.target().place() == Target.Place.FLINK_RUN) {
         return;
@@ -177,17 +178,5 @@ final class Resumer implements Closeable {
     System.err.println("Resuming from " + location + "; --fresh would start anew.");
     flink.resumeFrom(location);
     resumedByItself = true;
-  }
-
-  /** This machine may lack the cluster's disks, or its plugin for their file system. */
-  private <T> T read(ClusterLookup.Question<T> question) throws IOException {
-    try {
-      return question.answer();
-    } catch (IOException e) {
-      if (flink.target().place() != Target.Place.MASTER) {
-        throw e;
-      }
-      return ClusterLookup.ask(flink.bareClusterKeys(), question);
-    }
   }
 }

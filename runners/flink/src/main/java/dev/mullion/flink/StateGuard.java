@@ -126,14 +126,25 @@ final class StateGuard
     if (misfit.isPresent()) {
       throw new Refusal(REFUSAL + misfit.get().message());
     }
-    if (saved == null || launch == null) {
-      return;
+    if (saved != null && launch != null) {
+      refuseOtherHistory(saved, launch);
     }
-    if (launch.savepointUnread()) {
-      refuseWhatNeededReading(saved, launch.run());
+    // Under other keys the shards would find no state, and start empty without a word.
+    if (manifest.keyGroups() != (saved == null ? ShardPlacement.BY_NUMBER : saved.keyGroups())) {
+      throw new Refusal(
+          REFUSAL
+              + "its shards are not placed as a new job's are, so the submitting machine must read"
+              + " it, and did not. Name it with --savepointPath, and submit from where it can be"
+              + " read or with --flinkMaster");
+    }
+  }
+
+  private void refuseOtherHistory(StateManifest saved, Launch planned) {
+    if (planned.savepointUnread()) {
+      refuseWhatNeededReading(saved, planned.run());
     }
     StateManifest.Run before = saved.run();
-    if (before != null && !launch.run().history().continuesAggregatesOf(before.history())) {
+    if (before != null && !planned.run().history().continuesAggregatesOf(before.history())) {
       throw new Refusal(
           REFUSAL
               + "its steps have had other aggregates than the job was planned with, so the submitting"

@@ -29,9 +29,14 @@ import org.jspecify.annotations.Nullable;
  * @param operators the ids of the operators whose state matters: sources and keyed operators
  * @param run null for a pipeline that no job file made
  * @param takenAt when the checkpoint began, in epoch milliseconds
+ * @param keyGroups what the keys of the shards were chosen for, as {@link ShardPlacement} has it
  */
 record StateManifest(
-    Map<String, Map<String, String>> steps, Set<String> operators, @Nullable Run run, long takenAt)
+    Map<String, Map<String, String>> steps,
+    Set<String> operators,
+    @Nullable Run run,
+    long takenAt,
+    int keyGroups)
     implements Serializable {
 
   /** The name under which checkpoints hold it. */
@@ -50,8 +55,17 @@ record StateManifest(
    */
   record Run(JobIdentity job, String id, JobHistory history) implements Serializable {}
 
+  /** That of a job whose shards have their numbers as keys. */
+  StateManifest(
+      Map<String, Map<String, String>> steps,
+      Set<String> operators,
+      @Nullable Run run,
+      long takenAt) {
+    this(steps, operators, run, takenAt, ShardPlacement.BY_NUMBER);
+  }
+
   static StateManifest of(
-      Map<String, Map<String, String>> steps, @Nullable Run run, StreamGraph graph) {
+      Map<String, Map<String, String>> steps, @Nullable Run run, StreamGraph graph, int keyGroups) {
     Set<String> operators = new TreeSet<>();
     for (StreamNode node : graph.getStreamNodes()) {
       boolean stateful =
@@ -62,11 +76,11 @@ record StateManifest(
     }
     Map<String, Map<String, String>> copy = new TreeMap<>();
     steps.forEach((name, settings) -> copy.put(name, new TreeMap<>(settings)));
-    return new StateManifest(copy, operators, run, 0);
+    return new StateManifest(copy, operators, run, 0, keyGroups);
   }
 
   StateManifest at(long time) {
-    return new StateManifest(steps, operators, run, time);
+    return new StateManifest(steps, operators, run, time, keyGroups);
   }
 
   /** The names of the job's sources. */

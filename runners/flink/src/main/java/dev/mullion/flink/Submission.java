@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.util.construction.resources.PipelineResources;
@@ -31,6 +32,9 @@ final class Submission extends StreamExecutionEnvironment {
   private final StateGuard.@Nullable Launch launch;
   private final GraphEdit edit;
 
+  /** Empty if the job has no savepoint, or this machine could not read it. */
+  private final OptionalInt savedKeyGroups;
+
   /** The environment of {@code flink run}, which alone knows how to deploy to its target. */
   private final @Nullable StreamExecutionEnvironment context;
 
@@ -42,12 +46,14 @@ final class Submission extends StreamExecutionEnvironment {
       Map<String, Map<String, String>> steps,
       StateGuard.@Nullable Launch launch,
       GraphEdit edit,
+      OptionalInt savedKeyGroups,
       @Nullable StreamExecutionEnvironment context) {
     super(keys, Thread.currentThread().getContextClassLoader());
     this.options = options;
     this.steps = steps;
     this.launch = launch;
     this.edit = edit;
+    this.savedKeyGroups = savedKeyGroups;
     this.context = context;
   }
 
@@ -59,7 +65,8 @@ final class Submission extends StreamExecutionEnvironment {
       Configuration configuration,
       Map<String, Map<String, String>> steps,
       StateGuard.@Nullable Launch launch,
-      GraphEdit edit) {
+      GraphEdit edit,
+      OptionalInt savedKeyGroups) {
     Configuration keys = new Configuration(configuration);
     StreamExecutionEnvironment context = null;
     switch (target.place()) {
@@ -74,7 +81,8 @@ final class Submission extends StreamExecutionEnvironment {
       }
     }
 
-    Submission submission = new Submission(keys, options, steps, launch, edit, context);
+    Submission submission =
+        new Submission(keys, options, steps, launch, edit, savedKeyGroups, context);
     JobClient client = submission.start(pipeline);
     URI address = target.isEmbedded() ? embeddedAddress(client) : Target.restAddress(keys);
     return new FlinkJob(client, new FlinkRest(address), target.isAttached(options));
@@ -104,12 +112,18 @@ final class Submission extends StreamExecutionEnvironment {
 
   @Override
   public JobClient executeAsync(String jobName) throws Exception {
+    StreamGraph draft = getStreamGraph(false);
+    int keyGroups = savedKeyGroups.orElse(ShardPlacement.keyGroupsFor(draft));
+    if (keyGroups != ShardPlacement.BY_NUMBER && getMaxParallelism() <= 0) {
+      setMaxParallelism(keyGroups);
+    }
     if (options.isStreaming()) {
       StateManifest manifest =
-          StateManifest.of(steps, launch == null ? null : launch.run(), getStreamGraph(false));
+          StateManifest.of(steps, launch == null ? null : launch.run(), draft, keyGroups);
       new StateGuard(manifest, launch, options.getAllowNonRestoredState()).addTo(this);
     }
     StreamGraph graph = getStreamGraph();
+    ShardPlacement.applyTo(graph, keyGroups);
     NativeSending.applyTo(graph, options);
     HoldOperator.applyTo(graph);
     edit.applyTo(graph);

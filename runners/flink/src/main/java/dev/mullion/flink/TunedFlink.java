@@ -6,6 +6,7 @@ import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
@@ -105,7 +106,38 @@ public final class TunedFlink {
 
   FlinkJob submit(Pipeline pipeline, StateGuard.@Nullable Launch launch, GraphEdit edit) {
     return Submission.submit(
-        pipeline, options, target, defaults.configuration(), steps, launch, edit);
+        pipeline, options, target, defaults.configuration(), steps, launch, edit, savedKeyGroups());
+  }
+
+  private OptionalInt savedKeyGroups() {
+    String savepoint = savepoint();
+    if (savepoint == null) {
+      return OptionalInt.empty();
+    }
+    try {
+      return OptionalInt.of(
+          read(
+              () ->
+                  StoredCheckpoint.at(savepoint)
+                      .manifest()
+                      .map(StateManifest::keyGroups)
+                      .orElse(ShardPlacement.BY_NUMBER)));
+    } catch (IOException unreadable) {
+      // The job is planned as a new one, and StateGuard refuses it if that was wrong.
+      return OptionalInt.empty();
+    }
+  }
+
+  /** This machine may lack the cluster's disks, or its plugin for their file system. */
+  <T> T read(ClusterLookup.Question<T> question) throws IOException {
+    try {
+      return question.answer();
+    } catch (IOException e) {
+      if (target.place() != Target.Place.MASTER) {
+        throw e;
+      }
+      return ClusterLookup.ask(bareClusterKeys(), question);
+    }
   }
 
   /** Lets embedded Flink keep checkpoints in {@code store}. A cluster has a plugin for that. */

@@ -86,6 +86,8 @@ final class Tuning {
     defaults.key(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
     // A step has a few timers for each shard, and resets them often.
     defaults.key("state.backend.rocksdb.timer-service.factory", "HEAP");
+    // A new key is first looked for, and a filter answers that without reading the disk.
+    defaults.key("state.backend.rocksdb.use-bloom-filter", "true");
   }
 
   private static void embed(Defaults defaults) {

@@ -94,6 +94,22 @@ public class StateGuardTest {
   }
 
   @Test
+  public void stateUnderOtherKeysIsRefusedEvenIfStateMayBeDropped() {
+    StateManifest spread = new StateManifest(Map.of(), Set.of(), null, 0, 128);
+    StateGuard guard = new StateGuard(spread, null, true);
+
+    guard.restoreCheckpoint(1, spread);
+
+    for (StateManifest saved :
+        new StateManifest[] {new StateManifest(Map.of(), Set.of(), null, 0), null}) {
+      assertThat(
+          assertThrows(IllegalArgumentException.class, () -> guard.restoreCheckpoint(1, saved))
+              .getMessage(),
+          containsString("its shards are not placed as a new job's are"));
+    }
+  }
+
+  @Test
   public void aRefusalIsKnownByItsTypeThroughFlinksWrapping() {
     Throwable refusal = new IllegalStateException("in a hook", new StateGuard.Refusal("one\ntwo"));
     Throwable lookalike = new IllegalStateException(StateGuard.REFUSAL + "quoted by a user's data");

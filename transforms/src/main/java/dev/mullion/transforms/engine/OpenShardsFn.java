@@ -16,9 +16,15 @@ import org.apache.beam.sdk.values.PCollectionList;
  */
 public final class OpenShardsFn extends DoFn<byte[], KV<Integer, byte[]>> {
   private final int shards;
+  private final ShardKeys keys;
 
-  private OpenShardsFn(int shards) {
-    this.shards = shards;
+  private OpenShardsFn(Plan<?, ?, ?> plan) {
+    shards = plan.shardsToOpen();
+    keys = new ShardKeys(plan.shards());
+  }
+
+  public ShardKeys keys() {
+    return keys;
   }
 
   /** The step's blocks, with those that open its shards if it needs them. */
@@ -38,7 +44,7 @@ public final class OpenShardsFn extends DoFn<byte[], KV<Integer, byte[]>> {
         blocks
             .getPipeline()
             .apply("Start", Impulse.create())
-            .apply("Open", ParDo.of(new OpenShardsFn(plan.shardsToOpen())))
+            .apply("Open", ParDo.of(new OpenShardsFn(plan)))
             .setCoder(coder)
             // Flatten wants one trigger, and the input may have any.
             .setWindowingStrategyInternal(blocks.getWindowingStrategy());
@@ -50,6 +56,6 @@ public final class OpenShardsFn extends DoFn<byte[], KV<Integer, byte[]>> {
 
   @ProcessElement
   public void process(OutputReceiver<KV<Integer, byte[]>> out) {
-    Signal.OPEN.sendToAll(shards, (shard, block) -> out.output(KV.of(shard, block)));
+    Signal.OPEN.sendToAll(shards, (shard, block) -> out.output(keys.address(shard, block)));
   }
 }

@@ -14,6 +14,7 @@ public abstract class Sender<InputT, K, V> implements Serializable {
   }
 
   final Plan<K, V, ?> plan;
+  private final ShardKeys keys;
 
   @SuppressWarnings("NullAway.Init") // Its host calls setup first.
   transient BlockWriter<K, V> writer;
@@ -25,11 +26,16 @@ public abstract class Sender<InputT, K, V> implements Serializable {
 
   Sender(Plan<K, V, ?> plan) {
     this.plan = plan;
+    this.keys = new ShardKeys(plan.shards());
   }
 
   abstract boolean hold(InputT element, long timestamp);
 
   abstract void writeHeld(BlockWriter.Outlet outlet);
+
+  public final ShardKeys keys() {
+    return keys;
+  }
 
   public void setup() {
     writer = new BlockWriter<>(plan);
@@ -50,7 +56,7 @@ public abstract class Sender<InputT, K, V> implements Serializable {
     if (!openedShards) {
       Instant start = Instant.ofEpochMilli(Event.MIN_TIME);
       Signal.OPEN.sendToAll(
-          plan.shardsToOpen(), (shard, block) -> outlet.send(KV.of(shard, block), start));
+          plan.shardsToOpen(), (shard, block) -> outlet.send(keys.address(shard, block), start));
     }
     openedShards = true;
   }
@@ -76,6 +82,7 @@ public abstract class Sender<InputT, K, V> implements Serializable {
   }
 
   private BlockWriter.Outlet stamping(Outlet outlet) {
-    return (shard, block) -> outlet.send(KV.of(shard, block), Instant.ofEpochMilli(earliest));
+    return (shard, block) ->
+        outlet.send(keys.address(shard, block), Instant.ofEpochMilli(earliest));
   }
 }

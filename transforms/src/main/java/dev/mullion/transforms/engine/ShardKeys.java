@@ -1,0 +1,33 @@
+package dev.mullion.transforms.engine;
+
+import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
+import org.apache.beam.sdk.values.KV;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key under which each shard's blocks travel and its state is stored. It is the shard's number,
+ * unless a launcher that knows how its runner hashes keys has chosen others.
+ */
+@Internal
+public final class ShardKeys implements Serializable {
+  private final int shards;
+  private int @Nullable [] chosen;
+
+  ShardKeys(int shards) {
+    this.shards = shards;
+  }
+
+  public int shards() {
+    return shards;
+  }
+
+  /** Takes a different key for each shard. Only before the function goes to its workers. */
+  public void choose(int[] keys) {
+    chosen = keys.clone();
+  }
+
+  KV<Integer, byte[]> address(int shard, byte[] block) {
+    return KV.of(chosen == null ? shard : chosen[shard], block);
+  }
+}
