@@ -22,6 +22,7 @@ import dev.mullion.benchmarks.stream.StreamContender;
 import dev.mullion.benchmarks.stream.Summation;
 import dev.mullion.benchmarks.stream.mullion.BatchedEngine;
 import dev.mullion.benchmarks.stream.mullion.MullionEngine;
+import dev.mullion.benchmarks.stream.mullion.SmallCacheContender;
 import dev.mullion.benchmarks.stream.peers.DataStreamEngine;
 import dev.mullion.benchmarks.stream.peers.SqlEngine;
 import dev.mullion.benchmarks.stream.peers.StockBeamEngine;
@@ -41,6 +42,9 @@ final class StreamWorkloads {
   private static final Summation THREE_RANGES =
       new Summation.Trailing(List.of(ofHours(1), ofDays(1), ofDays(3)));
 
+  private static final Goal MEMORY = Goal.memoryAtMost(1.25, "mullion", "datastream");
+  private static final Events MILLION_KEYS = new Events(1_000_000, 20, SHUFFLED);
+
   private static final Engine MULLION = new MullionEngine();
   private static final Engine DATASTREAM = new DataStreamEngine();
   private static final Engine SQL = new SqlEngine();
@@ -53,7 +57,7 @@ final class StreamWorkloads {
     var sessions = new Summation.Sessions(ofMinutes(8).plusMillis(1));
     return List.of(
         duelBothWays("fixed", "fixed 1m, 1,000 keys", FIXED, THOUSAND_KEYS, 1),
-        duel("many-keys", "fixed 1m, 1M keys", FIXED, new Events(1_000_000, 20, SHUFFLED), 1),
+        duel("many-keys", "fixed 1m, 1M keys", FIXED, MILLION_KEYS, 1),
         duelBothWays(
             "hot-key",
             "fixed 1m, half of all events on one key",
@@ -79,7 +83,26 @@ final class StreamWorkloads {
         trailingDepth("trailing-depth", HEAP),
         sliding("sliding-rocksdb", ROCKSDB),
         trailing("trailing-rocksdb", 10_000, 100, ROCKSDB),
-        trailingDepth("trailing-depth-rocksdb", ROCKSDB));
+        trailingDepth("trailing-depth-rocksdb", ROCKSDB),
+        beyondTheCache("many-keys-rocksdb", "fixed 1m, 1M keys", FIXED, MILLION_KEYS),
+        beyondTheCache(
+            "sessions-rocksdb",
+            "sessions, 1M keys",
+            sessions,
+            new Events(1_000_000, 400, SHUFFLED)));
+  }
+
+  private static Workload beyondTheCache(
+      String name, String description, Summation operation, Events events) {
+    var question = new Question(operation, events);
+    return new Workload(
+        name,
+        description + ", with state at least five times the cache",
+        UNIT,
+        List.of(
+            new SmallCacheContender("mullion", question),
+            new StreamContender("datastream", DATASTREAM, question, ROCKSDB)),
+        List.of(atLeast(2, "mullion", "datastream"), MEMORY));
   }
 
   private static Workload duel(
@@ -92,7 +115,7 @@ final class StreamWorkloads {
         List.of(
             new StreamContender("mullion", MULLION, question, HEAP),
             new StreamContender("datastream", DATASTREAM, question, HEAP)),
-        List.of(atLeast(ratio, "mullion", "datastream")));
+        List.of(atLeast(ratio, "mullion", "datastream"), MEMORY));
   }
 
   /** Where a Beam element for each event costs as much as all the peer's work, also without one. */
@@ -164,7 +187,8 @@ final class StreamWorkloads {
         List.of(
             atLeast(1, "mullion", "datastream"),
             atLeast(1, "mullion", "sql-one-range"),
-            atMost(1.5, "mullion-one-range", "mullion")));
+            atMost(1.5, "mullion-one-range", "mullion"),
+            MEMORY));
   }
 
   private static Workload trailingDepth(String name, Backend backend) {

@@ -63,6 +63,7 @@ public enum Backend {
     settings.put("taskmanager.memory.managed.size", "1g");
     settings.put("state.backend.type", flinkName);
     settings.put(ROCKSDB_TIMERS, "HEAP");
+    settings.put("state.backend.rocksdb.use-bloom-filter", "true");
     settings.put("execution.checkpointing.incremental", "true");
     settings.put("execution.checkpointing.interval", CHECKPOINT_MILLIS + "ms");
     settings.put("execution.checkpointing.dir", checkpointFolder(run).toUri().toString());

@@ -8,7 +8,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param baseline the contender to divide by, if any
  */
-public record Goal(String subject, @Nullable String baseline, Kind kind, double bound) {
+public record Goal(
+    String subject, @Nullable String baseline, Kind kind, double bound, Quantity quantity) {
+  /** What is compared. */
+  public enum Quantity {
+    /** The workload's own figure. */
+    FIGURE,
+    /** The process's peak resident memory. */
+    MEMORY
+  }
+
   /** Which side of the bound is good. */
   public enum Kind {
     AT_LEAST,
@@ -18,15 +27,19 @@ public record Goal(String subject, @Nullable String baseline, Kind kind, double 
   }
 
   public static Goal atLeast(double bound, String subject, String baseline) {
-    return new Goal(subject, baseline, Kind.AT_LEAST, bound);
+    return new Goal(subject, baseline, Kind.AT_LEAST, bound, Quantity.FIGURE);
   }
 
   public static Goal atMost(double bound, String subject, @Nullable String baseline) {
-    return new Goal(subject, baseline, Kind.AT_MOST, bound);
+    return new Goal(subject, baseline, Kind.AT_MOST, bound, Quantity.FIGURE);
+  }
+
+  public static Goal memoryAtMost(double bound, String subject, String baseline) {
+    return new Goal(subject, baseline, Kind.AT_MOST, bound, Quantity.MEMORY);
   }
 
   public static Goal reference(String subject, String baseline) {
-    return new Goal(subject, baseline, Kind.NONE, 0);
+    return new Goal(subject, baseline, Kind.NONE, 0, Quantity.FIGURE);
   }
 
   public boolean isMetBy(double value) {
@@ -35,6 +48,11 @@ public record Goal(String subject, @Nullable String baseline, Kind kind, double 
       case AT_MOST -> value <= bound;
       case NONE -> true;
     };
+  }
+
+  public String describeRatio() {
+    String ratio = subject + (baseline == null ? "" : " / " + baseline);
+    return quantity == Quantity.MEMORY ? ratio + ", peak memory" : ratio;
   }
 
   public String describeBound() {

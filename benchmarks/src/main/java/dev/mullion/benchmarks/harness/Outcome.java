@@ -24,14 +24,24 @@ public record Outcome(
 
   /** What the target bounds, in each repeat. A ratio divides runs that were made back to back. */
   public List<Double> values(Goal target) {
-    List<Double> subject = figures(target.subject());
+    List<Double> subject = quantities(target, target.subject());
     if (target.baseline() == null) {
       return subject;
     }
-    List<Double> baseline = figures(target.baseline());
+    List<Double> baseline = quantities(target, target.baseline());
     return IntStream.range(0, Math.min(subject.size(), baseline.size()))
         .mapToObj(repeat -> subject.get(repeat) / baseline.get(repeat))
         .toList();
+  }
+
+  /** Empty for memory on a system that does not tell it. */
+  private List<Double> quantities(Goal target, String contender) {
+    return target.quantity() == Goal.Quantity.FIGURE
+        ? figures(contender)
+        : runs.getOrDefault(contender, List.of()).stream()
+            .map(run -> (double) run.memory().resident())
+            .filter(bytes -> bytes != Memory.UNKNOWN)
+            .toList();
   }
 
   public boolean missesATarget() {

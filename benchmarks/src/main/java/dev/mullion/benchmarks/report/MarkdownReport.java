@@ -59,7 +59,7 @@ public final class MarkdownReport {
         lines.add(
             row(
                 outcome.workload().name(),
-                target.subject() + (target.baseline() == null ? "" : " / " + target.baseline()),
+                target.describeRatio(),
                 withSpread(values),
                 target.describeBound(),
                 verdict(outcome, target)));
