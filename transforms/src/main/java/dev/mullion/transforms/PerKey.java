@@ -55,6 +55,12 @@ import org.apache.beam.sdk.values.TupleTagList;
  * @param <O> a result
  */
 public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Results<K, V, O>> {
+  /** The shards of a step that is not given a number. */
+  public static final int DEFAULT_SHARDS = 64;
+
+  /** The most shards that a step may have, which is also Flink's highest parallelism. */
+  public static final int MAX_SHARDS = 1 << 15;
+
   private final transient HasDisplayData shown;
   private final transient OperationFactory<K, V, O> factory;
   private final transient StepOptions options;

@@ -4,14 +4,12 @@ import org.apache.beam.sdk.transforms.display.DisplayData;
 
 /** The settings that every stateful operation has. {@link Stateful} says what each means. */
 record StepOptions(int shards, boolean processingTime, String namespace, String label) {
-  static final StepOptions DEFAULTS = new StepOptions(64, false, "mullion", "");
-
-  private static final int MAX_SHARDS = 1 << 15;
+  static final StepOptions DEFAULTS = new StepOptions(PerKey.DEFAULT_SHARDS, false, "mullion", "");
 
   StepOptions {
-    if (shards < 1 || shards > MAX_SHARDS) {
+    if (shards < 1 || shards > PerKey.MAX_SHARDS) {
       throw new IllegalArgumentException(
-          "shards (%d) must be from 1 to %d".formatted(shards, MAX_SHARDS));
+          "shards (%d) must be from 1 to %d".formatted(shards, PerKey.MAX_SHARDS));
     }
   }
 

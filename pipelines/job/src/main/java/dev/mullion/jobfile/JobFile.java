@@ -8,12 +8,14 @@ import dev.mullion.job.Settings;
 import dev.mullion.job.YamlFile;
 import dev.mullion.plan.JobPlan;
 import dev.mullion.storage.S3Store;
+import dev.mullion.transforms.PerKey;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /**
@@ -26,6 +28,7 @@ public record JobFile(
     Path file,
     Parameters parameters,
     ZoneId zone,
+    OptionalInt shards,
     S3Store s3,
     Map<String, Settings> sources,
     Map<String, Settings> tables,
@@ -75,7 +78,8 @@ public record JobFile(
   private static Settings sectionsOf(Setting root, Parameters parameters) {
     Settings job =
         root.settings()
-            .only("zone", "params", S3Settings.KEY, "sources", "tables", "steps", "sinks");
+            .only(
+                "zone", "shards", "params", S3Settings.KEY, "sources", "tables", "steps", "sinks");
     job.find("params").map(Setting::settings).ifPresent(parameters::declare);
     return job;
   }
@@ -110,6 +114,9 @@ public record JobFile(
         file,
         parameters,
         job.find("zone").map(Setting::zone).orElse(ZoneOffset.UTC),
+        job.find("shards").stream()
+            .mapToInt(it -> (int) it.wholeNumber(1, PerKey.MAX_SHARDS))
+            .findFirst(),
         S3Settings.read(job),
         sources,
         job.find("tables").map(JobFile::named).orElse(Map.of()),

@@ -138,6 +138,7 @@ public final class JobReader {
         job.file(),
         job.parameters().given(),
         job.zone(),
+        job.shards(),
         job.parameters().redactor(),
         job.s3(),
         sources.stream().map(source -> source.plan(typed)).toList(),

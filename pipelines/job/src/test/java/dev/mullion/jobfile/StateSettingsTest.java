@@ -1,9 +1,12 @@
 package dev.mullion.jobfile;
 
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.not;
+import static org.junit.Assert.assertThrows;
 
+import dev.mullion.job.JobException;
 import dev.mullion.job.Parameters;
 import dev.mullion.plan.JobPlan;
 import java.nio.file.Path;
@@ -34,6 +37,20 @@ public class StateSettingsTest {
   private static void compare(String step, String same, String other) {
     assertThat(of(same), is(of(step)));
     assertThat(of(other), is(not(of(step))));
+  }
+
+  @Test
+  public void theNumberOfShardsCountsUnlessItIsTheDefault() {
+    String job = "%ssteps:\n  a: {from: live, %s}".formatted(Plans.SOURCES, HOURLY);
+
+    assertThat(Plans.of("shards: 64\n" + job).stateSettings(), is(Plans.of(job).stateSettings()));
+    assertThat(Plans.of("shards: 200\n" + job).stateSettings().get("a").get("shards"), is("200"));
+    for (String bad : List.of("0", "32769", "many")) {
+      assertThat(
+          assertThrows(JobException.class, () -> Plans.of("shards: " + bad + "\n" + job))
+              .getMessage(),
+          containsString("from 1 to 32"));
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.row.Layout;
 import dev.mullion.source.PartOrigins;
 import dev.mullion.storage.S3Store;
+import dev.mullion.transforms.PerKey;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Timing;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
  * A job whose every setting has been read and found to work.
  *
  * @param parameters the values of {@code --set}
+ * @param shards how many each stateful step has, if the job says
  * @param s3 the store that its {@code s3://} paths are in
  * @param steps each after those that it reads
  * @param sinks none if the caller reads the streams itself, and then every stream counts as read
@@ -37,6 +40,7 @@ public record JobPlan(
     Path file,
     Map<String, String> parameters,
     ZoneId zone,
+    OptionalInt shards,
     Redactor redactor,
     S3Store s3,
     List<PlannedSource> sources,
@@ -77,12 +81,13 @@ public record JobPlan(
 
   /** This plan, for a run that has taken up its sources. */
   public JobPlan started(List<PlannedSource> numbered, JobHistory begun) {
-    return new JobPlan(file, parameters, zone, redactor, s3, numbered, steps, sinks, begun);
+    return new JobPlan(file, parameters, zone, shards, redactor, s3, numbered, steps, sinks, begun);
   }
 
   /** This plan, with steps and sinks that know what came before them. */
   JobPlan continuing(List<Step> newSteps, List<PlannedSink> newSinks) {
-    return new JobPlan(file, parameters, zone, redactor, s3, sources, newSteps, newSinks, history);
+    return new JobPlan(
+        file, parameters, zone, shards, redactor, s3, sources, newSteps, newSinks, history);
   }
 
   /** All that a sink can read: sources, steps, and the late and rejected streams. */
@@ -114,13 +119,19 @@ public record JobPlan(
         .orElseThrow();
   }
 
-  /** The settings of each stateful step's {@link StateFingerprint}, without secrets. */
+  /**
+   * The settings of each stateful step's {@link StateFingerprint}, without secrets, and the number
+   * of shards unless it is the default.
+   */
   public Map<String, Map<String, String>> stateSettings() {
     Map<String, Map<String, String>> all = new LinkedHashMap<>();
     for (Step step : steps) {
       if (step.isStateful()) {
         Map<String, String> settings = new LinkedHashMap<>(step.fingerprint().settings());
         settings.replaceAll((name, value) -> redactor.redact(value));
+        shards.stream()
+            .filter(count -> count != PerKey.DEFAULT_SHARDS)
+            .forEach(count -> settings.put("shards", String.valueOf(count)));
         all.put(step.name(), settings);
       }
     }

@@ -71,6 +71,12 @@ public final class Explainer {
       line(line.topic() == previous ? "" : topic, line.text() + lateRows(step, line));
       previous = line.topic();
     }
+    if (step.isStateful() && plan.shards().isPresent()) {
+      line(
+          "Shards",
+          "Its keys are hashed into %d, so at most that many of Flink's slots share its work."
+              .formatted(plan.shards().getAsInt()));
+    }
     destinations(step.name());
   }
 

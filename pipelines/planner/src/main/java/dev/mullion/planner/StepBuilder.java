@@ -32,7 +32,9 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.coders.BooleanCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -185,8 +187,10 @@ final class StepBuilder {
     if (step.inProcessingTime() && events.timing().kind() != Timing.Kind.BATCH) {
       named = named.inProcessingTime();
     }
-    if (job.shards().isPresent()) {
-      named = named.withShards(job.shards().getAsInt());
+    // A runner that asks for shards holds one at a time in memory, so a job may only add to them.
+    OptionalInt shards = IntStream.concat(job.shards().stream(), plan().shards().stream()).max();
+    if (shards.isPresent()) {
+      named = named.withShards(shards.getAsInt());
     }
     BatchResults<Key, V, O> results =
         events.apply(name, named.batched(value -> keyedOf.apply(value).key(), Key.coder()));

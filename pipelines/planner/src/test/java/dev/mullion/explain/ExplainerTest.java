@@ -31,6 +31,18 @@ public class ExplainerTest {
   }
 
   @Test
+  public void givesTheShardsThatAJobStates() {
+    String yaml =
+        "{shards: 200, sources: {live: {generate: {}, lag: 1s}}, steps: {a: {from: live, window: {type: fixed, size: 1m}, %s}}}"
+            .formatted(COUNT);
+    JobFile job = JobFile.parse(yaml, Path.of("job.yaml"), new Parameters(Map.of(), name -> "1"));
+
+    assertThat(
+        Explainer.explain(JobReader.of(job).plan()),
+        stringContainsInOrder("Step a", "Shards", "hashed into 200"));
+  }
+
+  @Test
   public void givesAWindowsBoundsFiringStateAndLateRule() {
     assertThat(
         explain(

@@ -74,7 +74,9 @@ public class ShardPlacementTest {
   @Test
   public void theKeysThatSavepointsHoldStayTheSame() {
     assertArrayEquals(new int[] {0, 1, 2}, ShardPlacement.keysOf(3, ShardPlacement.BY_NUMBER));
-    assertThat(Arrays.toString(Arrays.copyOf(ShardPlacement.keysOf(64, 128), 6)), is("[6, 122, 83, 10, 17, 32]"));
+    assertThat(
+        Arrays.toString(Arrays.copyOf(ShardPlacement.keysOf(64, 128), 6)),
+        is("[6, 122, 83, 10, 17, 32]"));
   }
 
   @Test

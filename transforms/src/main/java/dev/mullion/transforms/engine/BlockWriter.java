@@ -35,7 +35,7 @@ public final class BlockWriter<K, V> {
     this(plan, MemoryBudget.ofProcess());
   }
 
-  BlockWriter(Plan<K, V, ?> plan, MemoryBudget budget) {
+  public BlockWriter(Plan<K, V, ?> plan, MemoryBudget budget) {
     this.plan = plan;
     lease = budget.lease();
     blocks = new ByteSink[plan.shards()];
