@@ -331,7 +331,7 @@ public final class Aggregate extends Stateful<Aggregate> {
         fn.fn(),
         input ->
             spec.eviction() == null
-                ? made(fn.fold(input), fn.outputCoder(input), gap, fn.seesOrder(), input)
+                ? made(fn.aggregator(input), fn.outputCoder(input), gap, fn.seesOrder(), input)
                 : listing(fn.overList(), fn.outputCoder(input), gap, input));
   }
 
@@ -352,10 +352,10 @@ public final class Aggregate extends Stateful<Aggregate> {
       Coder<O> outputCoder,
       Sessions.Gap<V> gap,
       OperationFactory.Input<V> input) {
-    return made(listFold(spec.eviction(), finisher, input), outputCoder, gap, true, input);
+    return made(listAggregator(spec.eviction(), finisher, input), outputCoder, gap, true, input);
   }
 
-  static <V, O> Aggregator<V, List<Event<V>>, O> listFold(
+  static <V, O> Aggregator<V, List<Event<V>>, O> listAggregator(
       @Nullable Eviction eviction,
       SerializableFunction<List<Event<V>>, O> finisher,
       OperationFactory.Input<V> input) {
@@ -365,14 +365,14 @@ public final class Aggregate extends Stateful<Aggregate> {
   }
 
   private <K, V, O> OperationFactory.Made<K, V, WindowResult<O>> made(
-      Aggregator<V, ?, O> fold,
+      Aggregator<V, ?, O> aggregator,
       Coder<O> outputCoder,
       Sessions.Gap<V> gap,
       boolean needsOrder,
       OperationFactory.Input<V> input) {
     Coder<WindowResult<O>> coder = WindowResult.coder(outputCoder);
     return new OperationFactory.Made<>(
-        spec.operation(fold, coder, gap, needsOrder, input.isBatch()), coder);
+        spec.operation(aggregator, coder, gap, needsOrder, input.isBatch()), coder);
   }
 
   private <V> Sessions.Gap<V> gap(@Nullable SerializableFunction<V, Duration> gapOf) {

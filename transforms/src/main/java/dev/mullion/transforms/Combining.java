@@ -44,7 +44,8 @@ record Combining<V, I, A, O>(
     return new Combining<>(fn, event -> event, EventCoder::of, true);
   }
 
-  Aggregator<V, A, O> fold(OperationFactory.Input<V> input) throws CannotProvideCoderException {
+  Aggregator<V, A, O> aggregator(OperationFactory.Input<V> input)
+      throws CannotProvideCoderException {
     Coder<I> inputCoder = inputCoderOf.apply(input.valueCoder());
     return new Aggregator<>(
         fn, inputOf, CombineCoders.ofAccumulator(fn, input.registry(), inputCoder));

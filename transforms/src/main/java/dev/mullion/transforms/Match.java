@@ -119,7 +119,8 @@ public final class Match<V> extends Stateful<Match<V>> {
       CombineFn<Event<V>, ?, P> past,
       SerializableBiFunction<V, P, Boolean> condition) {
     return with(
-        name, input -> new Definition.OfPast<>(Combining.ofEvents(past).fold(input), condition));
+        name,
+        input -> new Definition.OfPast<>(Combining.ofEvents(past).aggregator(input), condition));
   }
 
   private Match<V> with(String name, DefinitionRecipe<V> definition) {
@@ -182,7 +183,7 @@ public final class Match<V> extends Stateful<Match<V>> {
               new OperationFactory.Input<>(Taken.coder(values), input.registry(), input.isBatch());
           return new OperationFactory.Made<>(
               new Matching<>(
-                  automaton, made, within, fn.fold(taken), reporter, EventCoder.of(values)),
+                  automaton, made, within, fn.aggregator(taken), reporter, EventCoder.of(values)),
               coderOf.apply(values, WindowResult.coder(fn.outputCoder(taken))));
         });
   }

@@ -88,7 +88,7 @@ public abstract class Running extends Stateful<Running> {
         fn.fn(),
         input ->
             new OperationFactory.Made<>(
-                new RunningTotals<>(ttl(), emission.on(input.isBatch()), fn.fold(input)),
+                new RunningTotals<>(ttl(), emission.on(input.isBatch()), fn.aggregator(input)),
                 KvCoder.of(input.valueCoder(), fn.outputCoder(input))));
   }
 

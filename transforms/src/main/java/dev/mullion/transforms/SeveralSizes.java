@@ -137,10 +137,12 @@ public final class SeveralSizes extends Stateful<SeveralSizes> {
         windows.name(),
         fn.fn(),
         input -> {
-          Aggregator<V, ?, O> fold =
-              evicts ? Aggregate.listFold(spec.eviction(), fn.overList(), input) : fn.fold(input);
+          Aggregator<V, ?, O> aggregator =
+              evicts
+                  ? Aggregate.listAggregator(spec.eviction(), fn.overList(), input)
+                  : fn.aggregator(input);
           return new OperationFactory.Made<>(
-              spec.operation(sizes, fold, evicts || fn.seesOrder(), input.isBatch()),
+              spec.operation(sizes, aggregator, evicts || fn.seesOrder(), input.isBatch()),
               WindowResult.coder(ListCoder.of(fn.outputCoder(input))));
         });
   }

@@ -118,7 +118,7 @@ public abstract class Trailing extends Stateful<Trailing> {
                     ranges(),
                     excludesCurrent(),
                     emission.on(input.isBatch()),
-                    fn.fold(input),
+                    fn.aggregator(input),
                     fn.seesOrder()),
                 KvCoder.of(input.valueCoder(), ListCoder.of(fn.outputCoder(input)))));
   }

@@ -25,7 +25,7 @@ public class LargeBundleTest {
   private static final int EVENTS_PER_WATERMARK = 70_000;
 
   @Test
-  public void fewKeysFillTheirOffers() {
+  public void fewKeysFillTheirSpeculativeBatches() {
     check(3);
   }
 

@@ -56,7 +56,7 @@ class Members extends CombineFn<Long, List<Long>, List<Long>> {
 
   static class Kept extends Members implements KeepsValues<List<Long>, List<Long>> {
     @Override
-    public List<Long> summarize(List<Long> piece) {
+    public List<Long> summarize(List<Long> partial) {
       return List.of();
     }
 
@@ -65,13 +65,13 @@ class Members extends CombineFn<Long, List<Long>, List<Long>> {
       List<Long> held = new ArrayList<>();
       return new Tally<>() {
         @Override
-        public void add(List<Long> piece) {
-          held.addAll(piece);
+        public void add(List<Long> partial) {
+          held.addAll(partial);
         }
 
         @Override
-        public void remove(List<Long> piece) {
-          for (Long value : piece) {
+        public void remove(List<Long> partial) {
+          for (Long value : partial) {
             if (!held.remove(value)) {
               throw new AssertionError("removed " + value + ", which was never added");
             }

@@ -23,7 +23,7 @@ final class Combiner<K, V, A> {
   /** Bounds the memory of accumulators that grow without saying so. */
   private static final int MAX_EVENTS = 1 << 20;
 
-  private static final int MAX_OFFERED_BYTES = 8 << 20;
+  private static final int MAX_SPECULATIVE_BYTES = 8 << 20;
 
   /** The heap that a combiner takes with nothing in it, nearly all for its table. */
   static final int EMPTY_WEIGHT = 4 * MAX_PARTIALS * Integer.BYTES;
@@ -41,7 +41,7 @@ final class Combiner<K, V, A> {
     void send(int shard, long due, ByteSink body);
   }
 
-  private record OfferId(int shard, long sliceStart) {}
+  private record BatchId(int shard, long sliceStart) {}
 
   private final Plan<K, V, ?> plan;
   private final Slicing<V, A> slicing;
@@ -56,12 +56,12 @@ final class Combiner<K, V, A> {
 
   private final AccumulatorCache<A> open = new AccumulatorCache<>(MAX_PARTIALS);
   private final List<SliceAccumulator<A>> all = new ArrayList<>();
-  private final Map<OfferId, SpeculativeBatch> openOffers = new HashMap<>();
-  private final List<SpeculativeBatch> offers = new ArrayList<>();
+  private final Map<BatchId, SpeculativeBatch> openBatches = new HashMap<>();
+  private final List<SpeculativeBatch> batches = new ArrayList<>();
   private final ByteSink keyScratch = new ByteSink();
   private final ByteSink body = new ByteSink();
   private int events;
-  private int offeredBytes;
+  private int speculativeBytes;
   private long resting;
 
   Combiner(Plan<K, V, ?> plan, Slicing<V, A> slicing) {
@@ -86,11 +86,11 @@ final class Combiner<K, V, A> {
     }
     open.findAll(identities, sliceStarts, run.size(), found);
     assignPartials(run, alone);
-    Aggregator<V, A, ?> fold = slicing.fold();
+    Aggregator<V, A, ?> aggregator = slicing.aggregator();
     for (int i = 0; i < run.size(); i++) {
       SliceAccumulator<A> partial = found[i];
       if (partial != null) {
-        fold.add(partial.piece, run.event(i), Aggregator.NO_MARK);
+        aggregator.add(partial.aggregate, run.event(i), Aggregator.NO_MARK);
       }
     }
   }
@@ -99,20 +99,20 @@ final class Combiner<K, V, A> {
   private void assignPartials(EventBuffer<K, V> run, IntConsumer alone) {
     for (int i = 0; i < run.size(); i++) {
       Event<V> event = run.event(i);
-      boolean offers = event.watermark() == Event.UNSTAMPED;
-      if (!offers && (!trustsStamps || event.watermark() >= sliceAt(event.time()).firstEnd())) {
+      boolean speculates = event.watermark() == Event.UNSTAMPED;
+      if (!speculates && (!trustsStamps || event.watermark() >= sliceAt(event.time()).firstEnd())) {
         found[i] = null;
         alone.accept(i);
         continue;
       }
       SliceAccumulator<A> partial = found[i];
-      if (partial == null || !hasRoom(partial, offers)) {
-        found[i] = partial = partialFor(run.key(i), identities[i], event.time(), offers);
+      if (partial == null || !hasRoom(partial, speculates)) {
+        found[i] = partial = partialFor(run.key(i), identities[i], event.time(), speculates);
       }
-      if (partial.offer != null) {
-        offeredBytes +=
-            partial.offer.addEvent(
-                partial.numberInOffer,
+      if (partial.batch != null) {
+        speculativeBytes +=
+            partial.batch.addEvent(
+                partial.numberInBatch,
                 event.time(),
                 event.position(),
                 event.value(),
@@ -132,70 +132,74 @@ final class Combiner<K, V, A> {
     return identity == null ? NULL_KEY : identity;
   }
 
-  private SliceAccumulator<A> partialFor(K key, Object identity, long time, boolean offers) {
+  private SliceAccumulator<A> partialFor(K key, Object identity, long time, boolean speculates) {
     Slice slice = sliceAt(time);
     SliceAccumulator<A> partial = open.find(identity, slice.start());
-    if (partial == null || !hasRoom(partial, offers)) {
+    if (partial == null || !hasRoom(partial, speculates)) {
       CellId id = CellId.ofKey(key, plan.keyCoder(), keyScratch).detached();
-      SpeculativeBatch offer = offers ? offerFor(id, slice) : null;
+      SpeculativeBatch batch = speculates ? batchFor(id, slice) : null;
       partial =
-          new SliceAccumulator<>(identity, slice.start(), time, slicing.fold().empty(), id, offer);
+          new SliceAccumulator<>(
+              identity, slice.start(), time, slicing.aggregator().empty(), id, batch);
       open.put(partial);
       all.add(partial);
     }
     return partial;
   }
 
-  private SpeculativeBatch offerFor(CellId key, Slice slice) {
-    var id = new OfferId(key.shard(plan.shards()), slice.start());
-    SpeculativeBatch offer = openOffers.get(id);
-    if (offer == null || offer.isFull()) {
-      offer = new SpeculativeBatch(id.shard(), slice.firstEnd());
-      openOffers.put(id, offer);
-      offers.add(offer);
+  private SpeculativeBatch batchFor(CellId key, Slice slice) {
+    var id = new BatchId(key.shard(plan.shards()), slice.start());
+    SpeculativeBatch batch = openBatches.get(id);
+    if (batch == null || batch.isFull()) {
+      batch = new SpeculativeBatch(id.shard(), slice.firstEnd());
+      openBatches.put(id, batch);
+      batches.add(batch);
     }
-    return offer;
+    return batch;
   }
 
-  private boolean hasRoom(SliceAccumulator<A> partial, boolean offers) {
-    return !slicing.fold().isFull(partial.piece)
-        && (partial.offer == null ? !offers : offers && !partial.offer.isFull());
+  private boolean hasRoom(SliceAccumulator<A> partial, boolean speculates) {
+    return !slicing.aggregator().isFull(partial.aggregate)
+        && (partial.batch == null ? !speculates : speculates && !partial.batch.isFull());
   }
 
   /** A guess at the heap that a {@link #drain} would free. */
   long weight() {
-    return (long) PARTIAL_WEIGHT * all.size() + 2L * offeredBytes;
+    return (long) PARTIAL_WEIGHT * all.size() + 2L * speculativeBytes;
   }
 
   boolean isFull() {
-    return all.size() >= MAX_PARTIALS || events >= MAX_EVENTS || offeredBytes >= MAX_OFFERED_BYTES;
+    return all.size() >= MAX_PARTIALS
+        || events >= MAX_EVENTS
+        || speculativeBytes >= MAX_SPECULATIVE_BYTES;
   }
 
   void drain(Sender sender) {
     for (SliceAccumulator<A> partial : all) {
       open.clearPlacesOf(partial);
       body.reset();
-      Envelope.writePieceHead(partial.due, partial.id, partial.time, partial.piece.count(), body);
-      slicing.fold().write(partial.piece, body);
-      if (partial.offer == null) {
+      Envelope.writePartialHead(
+          partial.due, partial.id, partial.time, partial.aggregate.count(), body);
+      slicing.aggregator().write(partial.aggregate, body);
+      if (partial.batch == null) {
         sender.send(partial.id.shard(plan.shards()), partial.due, body);
       } else {
-        partial.offer.addPiece(partial.due, body);
+        partial.batch.addPartial(partial.due, body);
       }
     }
-    for (SpeculativeBatch offer : offers) {
+    for (SpeculativeBatch batch : batches) {
       body.reset();
-      offer.write(body);
-      sender.send(offer.shard, offer.firstEnd, body);
+      batch.write(body);
+      sender.send(batch.shard, batch.firstEnd, body);
     }
     if (events < 1.5 * all.size()) {
       resting = (long) REST * events;
     }
     all.clear();
-    openOffers.clear();
-    offers.clear();
+    openBatches.clear();
+    batches.clear();
     Arrays.fill(found, null);
     events = 0;
-    offeredBytes = 0;
+    speculativeBytes = 0;
   }
 }

@@ -12,25 +12,26 @@ import org.apache.beam.sdk.coders.Coder;
  * record, so that one which only has to wait is never decoded. Savepoints hold this format:
  *
  * <pre>
- * LIVE     kind, key, payload                    (its time is the record's due time)
- * STAMPED  kind, time, watermark, key, payload
- * PIECE    kind, time, count, key, piece
- * WAKE     kind, key
- * SPECULATIVE    kind, framed PIECE records, then for each event its piece's number, time and payload
+ * LIVE         kind, key, payload     (its time is the record's due time)
+ * STAMPED      kind, time, watermark, key, payload
+ * PARTIAL      kind, time, count, key, partial
+ * WAKE         kind, key
+ * SPECULATIVE  kind, framed PARTIAL records, then each event's partial's number, time and payload
  * </pre>
  *
- * A payload is a position and a value. Times are distances from the due time, or in an offer from
- * the event before, the first from 0. An offer's due time is the end of its first window.
+ * A payload is a position and a value. Times are distances from the due time, or in a speculative
+ * batch from the event before, the first from 0. A speculative batch's due time is the end of its
+ * first window.
  */
 final class Envelope {
   static final int LIVE = 0;
   static final int STAMPED = 1;
-  static final int PIECE = 2;
+  static final int PARTIAL = 2;
   static final int WAKE = 3;
 
   /**
-   * Live events combined in the hope that they are on time. They travel beside their pieces, and
-   * are decoded only if they are not: a late report needs the event itself.
+   * Live events combined in the hope that they are on time. They travel beside their partial
+   * aggregates, and are decoded only if they are not: a late report needs the event itself.
    */
   static final int SPECULATIVE = 4;
 
@@ -56,23 +57,23 @@ final class Envelope {
     out.writeLong(watermark - due);
   }
 
-  /** Writes all of a piece's record but the piece. */
-  static void writePieceHead(long due, CellId key, long time, long count, ByteSink out) {
-    out.write(PIECE);
+  /** Writes all of a partial aggregate's record but the partial aggregate. */
+  static void writePartialHead(long due, CellId key, long time, long count, ByteSink out) {
+    out.write(PARTIAL);
     out.writeLong(time - due);
     out.writeLong(count);
     key.writeFramed(out);
   }
 
-  static void writeOffer(ByteSink pieces, ByteSink events, ByteSink out) {
+  static void writeSpeculative(ByteSink partials, ByteSink events, ByteSink out) {
     out.write(SPECULATIVE);
-    out.writeFramed(pieces);
+    out.writeFramed(partials);
     out.writeAll(events);
   }
 
-  /** Writes all of an offered event that comes before its payload. */
-  static void writeOfferedHead(int piece, long sinceLast, ByteSink out) {
-    out.writeLong(piece);
+  /** Writes all of a speculative event that comes before its payload. */
+  static void writeSpeculativeHead(int partial, long sinceLast, ByteSink out) {
+    out.writeLong(partial);
     out.writeLong(sinceLast);
   }
 
@@ -91,12 +92,12 @@ final class Envelope {
     out.write(coder, value);
   }
 
-  /** Reads up to the key or, in an offer, up to the pieces. */
+  /** Reads up to the key or, in a speculative batch, up to the partial aggregates. */
   void readHead(long due, ByteSource in) {
     kind = in.read();
-    time = kind == STAMPED || kind == PIECE ? due + in.readLong() : due;
+    time = kind == STAMPED || kind == PARTIAL ? due + in.readLong() : due;
     watermark = kind == STAMPED ? due + in.readLong() : Event.UNSTAMPED;
-    count = kind == PIECE ? in.readLong() : 1;
+    count = kind == PARTIAL ? in.readLong() : 1;
   }
 
   /** Reads what follows an event's key. */
@@ -104,8 +105,8 @@ final class Envelope {
     return readPayload(time, in, coder);
   }
 
-  /** Reads what follows the number of an offered event's piece. */
-  <V> Event<V> readOffered(long lastTime, ByteSource in, Coder<V> coder) {
+  /** Reads what follows the number of a speculative event's partial aggregate. */
+  <V> Event<V> readSpeculative(long lastTime, ByteSource in, Coder<V> coder) {
     return readPayload(lastTime + in.readLong(), in, coder);
   }
 

@@ -20,8 +20,11 @@ public interface KeyMachine<V> {
 
   void onEvent(Event<V> event);
 
-  /** Takes a piece made by the operation's {@link Slicing}, of the slice that holds a time. */
-  default void onPiece(long time, ByteSource piece) {
+  /**
+   * Takes a partial aggregate made by the operation's {@link Slicing}, of the slice that holds a
+   * time.
+   */
+  default void onPartial(long time, ByteSource partial) {
     throw new IllegalStateException("this operation does not combine before the shuffle");
   }
 

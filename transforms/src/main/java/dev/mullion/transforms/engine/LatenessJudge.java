@@ -57,9 +57,9 @@ final class LatenessJudge<K, V, O> {
         agenda.add(record, watermark);
         used++;
       } else if (envelope.kind == Envelope.SPECULATIVE) {
-        used += admitOffer(record);
-      } else if (envelope.kind == Envelope.PIECE) {
-        used += admitPiece(record);
+        used += admitSpeculative(record);
+      } else if (envelope.kind == Envelope.PARTIAL) {
+        used += admitPartial(record);
       } else {
         used += admitEvent(record);
       }
@@ -67,7 +67,7 @@ final class LatenessJudge<K, V, O> {
     return used;
   }
 
-  private long admitPiece(Records record) {
+  private long admitPartial(Records record) {
     if (record.due() < watermark) {
       throw new IllegalStateException(
           "the source's watermark passed the watermark that it stamped on its events, at "
@@ -78,37 +78,37 @@ final class LatenessJudge<K, V, O> {
     return envelope.count;
   }
 
-  private long admitOffer(Records offer) {
-    Records piece = new Records(offer.body().readFramed());
-    if (offer.due() <= watermark) {
-      return admitOneByOne(piece, offer.body());
+  private long admitSpeculative(Records batch) {
+    Records partial = new Records(batch.body().readFramed());
+    if (batch.due() <= watermark) {
+      return admitOneByOne(partial, batch.body());
     }
     long used = 0;
-    while (piece.next()) {
-      envelope.readHead(piece.due(), piece.body());
+    while (partial.next()) {
+      envelope.readHead(partial.due(), partial.body());
       used += envelope.count;
-      if (piece.due() >= watermark) {
-        agenda.add(piece);
+      if (partial.due() >= watermark) {
+        agenda.add(partial);
       } else {
-        shard.deliverPiece(piece.body().readCellId(), envelope.time, piece.body());
+        shard.deliverPartial(partial.body().readCellId(), envelope.time, partial.body());
       }
     }
     return used;
   }
 
-  /** Judges the events of an offer that came after its first window's end. */
-  private long admitOneByOne(Records piece, ByteSource events) {
+  /** Judges the events of a speculative batch that came after its first window's end. */
+  private long admitOneByOne(Records partial, ByteSource events) {
     List<CellId> ids = new ArrayList<>();
     long count = 0;
-    while (piece.next()) {
-      envelope.readHead(piece.due(), piece.body());
+    while (partial.next()) {
+      envelope.readHead(partial.due(), partial.body());
       count += envelope.count;
-      ids.add(piece.body().readCellId());
+      ids.add(partial.body().readCellId());
     }
     long used = 0;
     for (long time = 0; count > 0; count--) {
       CellId id = ids.get(events.readInt());
-      Event<V> event = envelope.readOffered(time, events, plan.valueCoder());
+      Event<V> event = envelope.readSpeculative(time, events, plan.valueCoder());
       time = event.time();
       used += admitNow(id, event, judge(time, watermark));
     }
@@ -142,7 +142,7 @@ final class LatenessJudge<K, V, O> {
 
   /**
    * Lets an event wait, undecoded, until just before its first window fires. When keys are many and
-   * each has few events, that takes no more state than folding them as they come, and spares a
+   * each has few events, that takes no more state than aggregating them as they come, and spares a
    * write of the key's cell for every event.
    */
   private boolean putOff(Records record, long seen) {

@@ -127,8 +127,8 @@ final class Shard<K, V, O> {
       CellId id = body.readCellId();
       if (envelope.kind == Envelope.WAKE) {
         storedWakes.add(id);
-      } else if (envelope.kind == Envelope.PIECE) {
-        deliverPiece(id, envelope.time, body);
+      } else if (envelope.kind == Envelope.PARTIAL) {
+        deliverPartial(id, envelope.time, body);
       } else if (ordered) {
         tied.add(new Arrival<>(id, envelope.readEvent(body, plan.valueCoder())));
       } else {
@@ -167,9 +167,9 @@ final class Shard<K, V, O> {
     storedWakes = new ArrayList<>();
   }
 
-  void deliverPiece(CellId id, long time, ByteSource piece) {
+  void deliverPartial(CellId id, long time, ByteSource partial) {
     KeySlot<K, V, O> slot = keys.findOrCreate(id);
-    slot.machine.onPiece(time, piece);
+    slot.machine.onPartial(time, partial);
     settle(slot);
   }
 

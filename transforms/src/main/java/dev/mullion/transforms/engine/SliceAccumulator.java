@@ -11,29 +11,29 @@ final class SliceAccumulator<A> {
 
   final long sliceStart;
   final long time;
-  final PartialAggregate<A> piece;
+  final PartialAggregate<A> aggregate;
   final CellId id;
 
   /** Where the events themselves go, if they may yet turn out late. */
-  final @Nullable SpeculativeBatch offer;
+  final @Nullable SpeculativeBatch batch;
 
-  final int numberInOffer;
+  final int numberInBatch;
   long due = Long.MIN_VALUE;
 
   SliceAccumulator(
       Object identity,
       long sliceStart,
       long time,
-      PartialAggregate<A> piece,
+      PartialAggregate<A> aggregate,
       CellId id,
-      @Nullable SpeculativeBatch offer) {
+      @Nullable SpeculativeBatch batch) {
     this.identity = identity;
     this.sliceStart = sliceStart;
     this.time = time;
-    this.piece = piece;
+    this.aggregate = aggregate;
     this.id = id;
-    this.offer = offer;
-    this.numberInOffer = offer == null ? 0 : offer.reservePiece();
+    this.batch = batch;
+    this.numberInBatch = batch == null ? 0 : batch.reservePartial();
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.

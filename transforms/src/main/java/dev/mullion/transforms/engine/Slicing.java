@@ -4,8 +4,8 @@ import dev.mullion.transforms.store.Aggregator;
 import java.util.function.LongFunction;
 
 /**
- * Says that a key's on-time events in one slice may travel as one piece.
+ * Says that a key's on-time events in one slice may travel as one partial aggregate.
  *
  * @param sliceAt the slice that holds a time
  */
-public record Slicing<V, A>(Aggregator<V, A, ?> fold, LongFunction<Slice> sliceAt) {}
+public record Slicing<V, A>(Aggregator<V, A, ?> aggregator, LongFunction<Slice> sliceAt) {}

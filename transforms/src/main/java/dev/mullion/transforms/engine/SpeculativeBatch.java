@@ -15,9 +15,9 @@ final class SpeculativeBatch {
 
   final int shard;
   final long firstEnd;
-  private final ByteSink pieces = new ByteSink();
+  private final ByteSink partials = new ByteSink();
   private final ByteSink events = new ByteSink();
-  private int pieceCount;
+  private int partialCount;
   private long lastTime;
 
   SpeculativeBatch(int shard, long firstEnd) {
@@ -29,25 +29,28 @@ final class SpeculativeBatch {
     return events.size() >= MAX_BYTES;
   }
 
-  /** Returns the number of a new piece. Pieces must be added in the order of their numbers. */
-  int reservePiece() {
-    return pieceCount++;
+  /**
+   * Returns the number of a new partial aggregate. Partial aggregates must be added in the order of
+   * their numbers.
+   */
+  int reservePartial() {
+    return partialCount++;
   }
 
   /** Returns how many bytes the event took. */
-  <V> int addEvent(int piece, long time, Position position, V value, Coder<V> coder) {
+  <V> int addEvent(int partial, long time, Position position, V value, Coder<V> coder) {
     int before = events.size();
-    Envelope.writeOfferedHead(piece, time - lastTime, events);
+    Envelope.writeSpeculativeHead(partial, time - lastTime, events);
     Envelope.writePayload(position, value, coder, events);
     lastTime = time;
     return events.size() - before;
   }
 
-  void addPiece(long due, ByteSink body) {
-    Records.append(due, body, pieces);
+  void addPartial(long due, ByteSink body) {
+    Records.append(due, body, partials);
   }
 
   void write(ByteSink out) {
-    Envelope.writeOffer(pieces, events, out);
+    Envelope.writeSpeculative(partials, events, out);
   }
 }

@@ -124,8 +124,8 @@ public record Carrying<K, V, O>(
     }
 
     @Override
-    public void onPiece(long time, ByteSource piece) {
-      inner.onPiece(time, piece);
+    public void onPartial(long time, ByteSource partial) {
+      inner.onPartial(time, partial);
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param ttl the silence after which a key starts afresh, or null for never
  */
 public record RunningTotals<K, V, A, O>(
-    @Nullable Long ttl, Emission emission, Aggregator<V, A, O> fold)
+    @Nullable Long ttl, Emission emission, Aggregator<V, A, O> aggregator)
     implements Operation<K, V, KV<V, O>> {
 
   @Override
@@ -51,7 +51,7 @@ public record RunningTotals<K, V, A, O>(
     Machine(RunningTotals<?, V, A, O> operation, KeyContext<?, KV<V, O>> context) {
       this.operation = operation;
       this.context = context;
-      history = new History<>(operation.fold(), context.pages());
+      history = new History<>(operation.aggregator(), context.pages());
     }
 
     @Override

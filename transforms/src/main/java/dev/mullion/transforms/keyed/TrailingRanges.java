@@ -20,7 +20,7 @@ public record TrailingRanges<K, V, A, O>(
     List<Long> ranges,
     boolean excludesCurrent,
     Emission emission,
-    Aggregator<V, A, O> fold,
+    Aggregator<V, A, O> aggregator,
     boolean needsOrder)
     implements Operation<K, V, KV<V, List<O>>> {
 
@@ -64,7 +64,7 @@ public record TrailingRanges<K, V, A, O>(
     Machine(TrailingRanges<?, V, A, O> operation, KeyContext<?, KV<V, List<O>>> context) {
       this.operation = operation;
       this.context = context;
-      history = new History<>(operation.fold(), context.pages());
+      history = new History<>(operation.aggregator(), context.pages());
       ranges = operation.ranges().stream().mapToLong(Long::longValue).toArray();
       retention = Collections.max(operation.ranges()) + operation.lateness() + 1;
     }

@@ -42,33 +42,34 @@ public interface Definition<V> extends Serializable {
   }
 
   /** A condition on the event, and on an aggregate of the key's events up to and including it. */
-  record OfPast<V, A, P>(Aggregator<V, A, P> fold, SerializableBiFunction<V, P, Boolean> condition)
+  record OfPast<V, A, P>(
+      Aggregator<V, A, P> aggregator, SerializableBiFunction<V, P, Boolean> condition)
       implements Definition<V> {
     @Override
     public Judge<V> newJudge() {
       return new Judge<>() {
-        private PartialAggregate<A> past = fold.empty();
+        private PartialAggregate<A> past = aggregator.empty();
 
         @Override
         public void see(Event<V> event) {
-          fold.add(past, event, Aggregator.NO_MARK);
+          aggregator.add(past, event, Aggregator.NO_MARK);
         }
 
         @Override
         public boolean takes(V value) {
-          PartialAggregate<A> copy = fold.empty();
-          fold.merge(copy, past);
-          return condition.apply(value, fold.extract(copy));
+          PartialAggregate<A> copy = aggregator.empty();
+          aggregator.merge(copy, past);
+          return condition.apply(value, aggregator.extract(copy));
         }
 
         @Override
         public void write(ByteSink out) {
-          fold.write(past, out);
+          aggregator.write(past, out);
         }
 
         @Override
         public void read(ByteSource in) {
-          past = fold.read(in);
+          past = aggregator.read(in);
         }
       };
     }

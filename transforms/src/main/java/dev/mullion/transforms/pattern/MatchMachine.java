@@ -47,7 +47,7 @@ final class MatchMachine<V, A, O, R> implements KeyMachine<V> {
     judges = matching.definitions().stream().map(Definition::newJudge).toList();
     remembers = matching.definitions().stream().anyMatch(Definition::remembers);
     candidates = new Candidates<>(automaton, context.pages(), matching.eventCoder());
-    taken = new History<>(matching.fold(), context.pages());
+    taken = new History<>(matching.aggregator(), context.pages());
   }
 
   @Override

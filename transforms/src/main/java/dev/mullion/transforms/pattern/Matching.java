@@ -23,7 +23,7 @@ public record Matching<K, V, A, O, R>(
     Automaton automaton,
     List<Definition<V>> definitions,
     @Nullable Long within,
-    Aggregator<Taken<V>, A, O> fold,
+    Aggregator<Taken<V>, A, O> aggregator,
     Reporter<V, O, R> reporter,
     Coder<Event<V>> eventCoder)
     implements Operation<K, V, R> {

@@ -6,39 +6,39 @@ import org.jspecify.annotations.Nullable;
  * A B+ tree of {@link PartialAggregate}s by a long key, whose branches hold the summaries of their
  * children. An insertion anywhere touches O(log n) pages, and so does the summary of any range, in
  * O(log n) merges. Removal is only from the low end, so nothing is ever rebalanced. A tree of few
- * pieces is one leaf in its key's own cell.
+ * partial aggregates is one leaf in its key's own cell.
  */
 final class AggregateTree<A> {
   /** In place of a key that does not exist. */
   static final long NONE = Long.MIN_VALUE;
 
-  /** Sees pieces in key order, for as long as it returns true. */
+  /** Sees partial aggregates in key order, for as long as it returns true. */
   interface Visitor<A> {
-    boolean visit(long key, PartialAggregate<A> piece);
+    boolean visit(long key, PartialAggregate<A> partial);
   }
 
-  private final Aggregator<?, A, ?> fold;
+  private final Aggregator<?, A, ?> aggregator;
   private final Pages pages;
   private TreeNode<A> root;
 
-  AggregateTree(Aggregator<?, A, ?> fold, Pages pages) {
-    this.fold = fold;
+  AggregateTree(Aggregator<?, A, ?> aggregator, Pages pages) {
+    this.aggregator = aggregator;
     this.pages = pages;
-    this.root = new TreeNode<>(TreeNode.ROOT, fold);
+    this.root = new TreeNode<>(TreeNode.ROOT, aggregator);
   }
 
   Pages pages() {
     return pages;
   }
 
-  /** Whether so few pieces are held that merging them all beats any bookkeeping. */
+  /** Whether so few partial aggregates are held that merging them all beats any bookkeeping. */
   boolean isTiny() {
     return root.isLeaf() && root.size <= 3;
   }
 
   /**
-   * Returns the piece at {@code key} for the caller to change, unless there is none or a summary
-   * already counts it.
+   * Returns the partial aggregate at {@code key} for the caller to change, unless there is none or
+   * a summary already counts it.
    */
   @Nullable PartialAggregate<A> edit(long key) {
     TreeNode<A> node = root;
@@ -51,11 +51,11 @@ final class AggregateTree<A> {
       return null;
     }
     markChanged(node);
-    return node.piece(slot);
+    return node.partial(slot);
   }
 
-  /** Merges {@code piece} into the one at {@code key}, or puts it there. */
-  void add(long key, PartialAggregate<A> piece) {
+  /** Merges {@code partial} into the one at {@code key}, or puts it there. */
+  void add(long key, PartialAggregate<A> partial) {
     TreeNode<A> node = root;
     int slot = node.floor(key);
     while (!node.isLeaf()) {
@@ -65,7 +65,7 @@ final class AggregateTree<A> {
       }
       PartialAggregate<A> summary = node.summary(slot);
       if (summary != null) {
-        fold.mergeSummary(summary, piece);
+        aggregator.mergeSummary(summary, partial);
         markChanged(node);
       }
       node = node.child(slot, pages);
@@ -73,9 +73,9 @@ final class AggregateTree<A> {
     }
     markChanged(node);
     if (slot >= 0 && node.keys[slot] == key) {
-      fold.merge(node.piece(slot), piece);
+      aggregator.merge(node.partial(slot), partial);
     } else {
-      node.insertPiece(slot + 1, key, piece);
+      node.insertPartial(slot + 1, key, partial);
     }
     if (node.size > TreeNode.CAPACITY) {
       splitTowards(key);
@@ -140,7 +140,7 @@ final class AggregateTree<A> {
     }
   }
 
-  /** Visits the pieces in {@code [from, to)}. */
+  /** Visits the partial aggregates in {@code [from, to)}. */
   void visit(long from, long to, Visitor<A> visitor) {
     visit(root, from, to, visitor);
   }
@@ -149,7 +149,7 @@ final class AggregateTree<A> {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
       boolean more =
           node.isLeaf()
-              ? visitor.visit(node.keys[i], node.piece(i))
+              ? visitor.visit(node.keys[i], node.partial(i))
               : visit(node.child(i, pages), from, to, visitor);
       if (!more) {
         return false;
@@ -172,12 +172,12 @@ final class AggregateTree<A> {
       TreeNode<A> node, long nodeEnd, long from, long to, PartialAggregate<A> target) {
     for (int i = node.firstFrom(from); i < node.size && node.keys[i] < to; i++) {
       if (node.isLeaf()) {
-        fold.mergeSummary(target, node.piece(i));
+        aggregator.mergeSummary(target, node.partial(i));
         continue;
       }
       long childEnd = i + 1 < node.size ? node.keys[i + 1] : nodeEnd;
       if (from <= node.keys[i] && childEnd <= to) {
-        fold.merge(target, summaryOf(node, i, childEnd));
+        aggregator.merge(target, summaryOf(node, i, childEnd));
       } else {
         summarize(node.child(i, pages), childEnd, from, to, target);
       }
@@ -187,7 +187,7 @@ final class AggregateTree<A> {
   private PartialAggregate<A> summaryOf(TreeNode<A> node, int slot, long childEnd) {
     PartialAggregate<A> summary = node.summary(slot);
     if (summary == null) {
-      summary = fold.empty();
+      summary = aggregator.empty();
       summarize(node.child(slot, pages), childEnd, Long.MIN_VALUE, Long.MAX_VALUE, summary);
       node.setSummary(slot, summary);
       markChanged(node);
@@ -198,11 +198,11 @@ final class AggregateTree<A> {
   /**
    * Takes out of memory the leaves from the one that holds {@code from} up to, but without, the one
    * that holds {@code to}. The middle of a long range is read only through summaries, and the
-   * collector would copy its pieces over and over.
+   * collector would copy its partial aggregates over and over.
    */
   void releaseLeaves(long from, long to) {
     // A short history gains nothing, and a tally keeps the values in memory anyway.
-    if (root.height >= 2 && fold.keepsValues() == null) {
+    if (root.height >= 2 && aggregator.keepsValues() == null) {
       releaseLeaves(root, Long.MAX_VALUE, from, to);
     }
   }
@@ -220,8 +220,8 @@ final class AggregateTree<A> {
   }
 
   /**
-   * Frees pieces below {@code key}. Up to a leaf of them may stay, so that a range that creeps
-   * forward does not rewrite its first page at every step.
+   * Frees partial aggregates below {@code key}. Up to a leaf of them may stay, so that a range that
+   * creeps forward does not rewrite its first page at every step.
    */
   void freeBelow(long key) {
     freeBelow(root, key);
@@ -260,7 +260,7 @@ final class AggregateTree<A> {
       root.removeFirst(root.size);
     } else {
       deleteChildren(root, root.size);
-      root = new TreeNode<>(TreeNode.ROOT, fold);
+      root = new TreeNode<>(TreeNode.ROOT, aggregator);
     }
   }
 
@@ -283,7 +283,7 @@ final class AggregateTree<A> {
   }
 
   private TreeNode<A> newNode() {
-    TreeNode<A> node = new TreeNode<>(pages.newId(), fold);
+    TreeNode<A> node = new TreeNode<>(pages.newId(), aggregator);
     pages.markChanged(node);
     return node;
   }

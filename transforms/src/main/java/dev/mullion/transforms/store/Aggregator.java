@@ -13,8 +13,8 @@ public final class Aggregator<V, A, O> implements Serializable {
   /** In place of a mark, for a caller that needs none. */
   public static final long NO_MARK = Long.MIN_VALUE;
 
-  /** The events that fill a piece that keeps their values. */
-  private static final int KEPT_PER_PIECE = 256;
+  /** The events that fill a partial aggregate that keeps their values. */
+  private static final int KEPT_PER_PARTIAL = 256;
 
   private final CombineFn<?, A, O> fn;
   private final Adder<V, A> adder;
@@ -26,7 +26,7 @@ public final class Aggregator<V, A, O> implements Serializable {
     A add(A accumulator, Event<V> event);
   }
 
-  /** A fold whose function takes {@code inputOf} each event. */
+  /** An aggregator whose function takes {@code inputOf} each event. */
   @SuppressWarnings("unchecked") // KeepsValues is declared over the function's own types.
   public <I> Aggregator(
       CombineFn<I, A, O> fn, SerializableFunction<Event<V>, I> inputOf, Coder<A> coder) {
@@ -41,65 +41,69 @@ public final class Aggregator<V, A, O> implements Serializable {
   }
 
   public PartialAggregate<A> of(Event<V> event, long mark) {
-    PartialAggregate<A> piece = empty();
-    add(piece, event, mark);
-    return piece;
+    PartialAggregate<A> partial = empty();
+    add(partial, event, mark);
+    return partial;
   }
 
-  public void add(PartialAggregate<A> piece, Event<V> event, long mark) {
-    piece.accumulator = adder.add(piece.accumulator, event);
-    piece.count++;
-    piece.mark = Math.max(piece.mark, mark);
+  public void add(PartialAggregate<A> partial, Event<V> event, long mark) {
+    partial.accumulator = adder.add(partial.accumulator, event);
+    partial.count++;
+    partial.mark = Math.max(partial.mark, mark);
   }
 
-  /** Merges {@code piece} into {@code target}. Beam lets a merge change only its first argument. */
-  public void merge(PartialAggregate<A> target, PartialAggregate<A> piece) {
-    merge(target, piece, piece.accumulator);
+  /**
+   * Merges {@code partial} into {@code target}. Beam lets a merge change only its first argument.
+   */
+  public void merge(PartialAggregate<A> target, PartialAggregate<A> partial) {
+    merge(target, partial, partial.accumulator);
   }
 
-  /** Merges all of {@code piece} but the values it keeps. */
-  void mergeSummary(PartialAggregate<A> target, PartialAggregate<A> piece) {
+  /** Merges all of {@code partial} but the values it keeps. */
+  void mergeSummary(PartialAggregate<A> target, PartialAggregate<A> partial) {
     merge(
         target,
-        piece,
-        keepsValues == null ? piece.accumulator : keepsValues.summarize(piece.accumulator));
+        partial,
+        keepsValues == null ? partial.accumulator : keepsValues.summarize(partial.accumulator));
   }
 
-  private void merge(PartialAggregate<A> target, PartialAggregate<A> piece, A accumulator) {
+  private void merge(PartialAggregate<A> target, PartialAggregate<A> partial, A accumulator) {
     target.accumulator = fn.mergeAccumulators(new Pair<>(target.accumulator, accumulator));
-    target.count += piece.count;
-    target.mark = Math.max(target.mark, piece.mark);
+    target.count += partial.count;
+    target.mark = Math.max(target.mark, partial.mark);
   }
 
-  /** The output for {@code piece}, which is of no use afterwards: the output may be part of it. */
-  public O extract(PartialAggregate<A> piece) {
-    return fn.extractOutput(piece.accumulator);
+  /**
+   * The output for {@code partial}, which is of no use afterwards: the output may be part of it.
+   */
+  public O extract(PartialAggregate<A> partial) {
+    return fn.extractOutput(partial.accumulator);
   }
 
-  /** Whether more events would make the piece too large to rewrite cheaply. */
-  public boolean isFull(PartialAggregate<A> piece) {
-    return keepsValues != null && piece.count >= KEPT_PER_PIECE;
+  /** Whether more events would make the partial aggregate too large to rewrite cheaply. */
+  public boolean isFull(PartialAggregate<A> partial) {
+    return keepsValues != null && partial.count >= KEPT_PER_PARTIAL;
   }
 
   @Nullable KeepsValues<A, O> keepsValues() {
     return keepsValues;
   }
 
-  public void write(PartialAggregate<A> piece, ByteSink out) {
-    boolean marked = piece.mark != NO_MARK;
-    out.writeLong(marked ? ~piece.count : piece.count);
+  public void write(PartialAggregate<A> partial, ByteSink out) {
+    boolean marked = partial.mark != NO_MARK;
+    out.writeLong(marked ? ~partial.count : partial.count);
     if (marked) {
-      out.writeLong(piece.mark);
+      out.writeLong(partial.mark);
     }
-    out.write(coder, piece.accumulator);
+    out.write(coder, partial.accumulator);
   }
 
   public PartialAggregate<A> read(ByteSource in) {
     long count = in.readLong();
     long mark = count < 0 ? in.readLong() : NO_MARK;
-    PartialAggregate<A> piece = new PartialAggregate<>(in.read(coder));
-    piece.count = count < 0 ? ~count : count;
-    piece.mark = mark;
-    return piece;
+    PartialAggregate<A> partial = new PartialAggregate<>(in.read(coder));
+    partial.count = count < 0 ? ~count : count;
+    partial.mark = mark;
+    return partial;
   }
 }

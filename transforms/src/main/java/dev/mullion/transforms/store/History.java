@@ -12,62 +12,62 @@ public final class History<V, A, O> {
   /** In place of a place that does not exist. */
   public static final long NONE = AggregateTree.NONE;
 
-  /** Sees where each piece lies, and its mark. */
+  /** Sees where each partial aggregate lies, and its mark. */
   public interface MarkVisitor {
     void visit(long place, long mark);
   }
 
   private static final Object[] NO_SLIDERS = {};
 
-  private final Aggregator<V, A, O> fold;
+  private final Aggregator<V, A, O> aggregator;
   private final AggregateTree<A> tree;
   private @Nullable Object[] sliders = NO_SLIDERS;
 
   /** Whatever lies below this is forgotten, though the tree may not have freed it yet. */
   private long start = Long.MIN_VALUE;
 
-  public History(Aggregator<V, A, O> fold, Pages pages) {
-    this.fold = fold;
-    this.tree = new AggregateTree<>(fold, pages);
+  public History(Aggregator<V, A, O> aggregator, Pages pages) {
+    this.aggregator = aggregator;
+    this.tree = new AggregateTree<>(aggregator, pages);
   }
 
   /**
    * Adds an event at {@code place}. No range will ever start or end in {@code (sliceStart, place]},
-   * so the event may share a piece with others there.
+   * so the event may share a partial aggregate with others there.
    */
   public void add(long sliceStart, long place, Event<V> event, long mark) {
     long key = keyFor(sliceStart, place);
-    PartialAggregate<A> piece = isCovered(key) ? null : tree.edit(key);
-    if (piece != null) {
-      fold.add(piece, event, mark);
+    PartialAggregate<A> partial = isCovered(key) ? null : tree.edit(key);
+    if (partial != null) {
+      aggregator.add(partial, event, mark);
     } else {
-      addAt(key, fold.of(event, mark));
+      addAt(key, aggregator.of(event, mark));
     }
   }
 
-  /** Adds, in the same way, a piece that the caller will not use again. */
-  public void add(long sliceStart, long place, PartialAggregate<A> piece) {
-    addAt(keyFor(sliceStart, place), piece);
+  /** Adds, in the same way, a partial aggregate that the caller will not use again. */
+  public void add(long sliceStart, long place, PartialAggregate<A> partial) {
+    addAt(keyFor(sliceStart, place), partial);
   }
 
   private long keyFor(long sliceStart, long place) {
-    if (fold.keepsValues() == null || sliceStart == place) {
+    if (aggregator.keepsValues() == null || sliceStart == place) {
       return sliceStart;
     }
     long nearest = tree.floorKey(place);
-    PartialAggregate<A> piece =
+    PartialAggregate<A> partial =
         nearest >= sliceStart && nearest != NONE ? tree.edit(nearest) : null;
-    return piece == null || fold.isFull(piece) ? place : nearest;
+    return partial == null || aggregator.isFull(partial) ? place : nearest;
   }
 
-  private void addAt(long key, PartialAggregate<A> piece) {
+  private void addAt(long key, PartialAggregate<A> partial) {
     for (int i = 0; i < sliders.length; i++) {
       Slider<A, O> slider = slider(i);
       if (slider != null && slider.covers(key)) {
-        slider.added(key, piece);
+        slider.added(key, partial);
       }
     }
-    tree.add(key, piece);
+    tree.add(key, partial);
   }
 
   private boolean isCovered(long key) {
@@ -82,19 +82,19 @@ public final class History<V, A, O> {
 
   /** Reads {@code [from, to)} on its own. */
   public RangeAggregate<O> read(long from, long to) {
-    PartialAggregate<A> total = fold.empty();
-    if (fold.keepsValues() == null) {
+    PartialAggregate<A> total = aggregator.empty();
+    if (aggregator.keepsValues() == null) {
       tree.summarize(Math.max(from, start), to, total);
     } else {
       tree.visit(
           Math.max(from, start),
           to,
-          (key, piece) -> {
-            fold.merge(total, piece);
+          (key, partial) -> {
+            aggregator.merge(total, partial);
             return true;
           });
     }
-    return new RangeAggregate<>(fold.extract(total), total.count, total.mark);
+    return new RangeAggregate<>(aggregator.extract(total), total.count, total.mark);
   }
 
   /**
@@ -103,14 +103,14 @@ public final class History<V, A, O> {
    */
   public RangeAggregate<O> slide(int series, long from, long to) {
     if (series >= sliders.length) {
-      if (tree.isTiny() && fold.keepsValues() == null) {
+      if (tree.isTiny() && aggregator.keepsValues() == null) {
         return read(from, to);
       }
       sliders = Arrays.copyOf(sliders, series + 1);
     }
     Slider<A, O> slider = slider(series);
     if (slider == null) {
-      slider = new Slider<>(fold, tree);
+      slider = new Slider<>(aggregator, tree);
       sliders[series] = slider;
     }
     return slider.read(Math.max(from, start), Math.max(to, start));
@@ -118,7 +118,7 @@ public final class History<V, A, O> {
 
   /** How many events lie in {@code [from, to)}. */
   public long count(long from, long to) {
-    PartialAggregate<A> total = fold.empty();
+    PartialAggregate<A> total = aggregator.empty();
     tree.summarize(Math.max(from, start), to, total);
     return total.count;
   }
@@ -138,8 +138,8 @@ public final class History<V, A, O> {
     tree.visit(
         Math.max(place, start),
         Long.MAX_VALUE,
-        (key, piece) -> {
-          visitor.visit(key, piece.mark);
+        (key, partial) -> {
+          visitor.visit(key, partial.mark);
           return true;
         });
   }

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * Reads a range that moves along a {@link AggregateTree}, in O(1) merges a step instead of the
  * tree's O(log n). It is a cache: it is never stored, and is rebuilt when it cannot be trusted.
  *
- * <p>It is the two-stack queue with a short front. For each of the range's oldest pieces it holds
- * the merge of that piece and those after it in the front, and everything newer is one running
- * merge. An answer joins the two, and the tree refills them each time the front runs out.
+ * <p>It is the two-stack queue with a short front. For each of the range's oldest partial
+ * aggregates it holds the merge of that partial aggregate and those after it in the front, and
+ * everything newer is one running merge. An answer joins the two, and the tree refills them each
+ * time the front runs out.
  */
 final class Slider<A, O> {
   // The front grows each time it is used up, so a range that jumps about wastes few merges, and
@@ -22,7 +23,7 @@ final class Slider<A, O> {
   /** The heap that a partial aggregate takes in the front, besides its accumulator's contents. */
   private static final int PARTIAL_WEIGHT = 64;
 
-  private final Aggregator<?, A, O> fold;
+  private final Aggregator<?, A, O> aggregator;
   private final AggregateTree<A> tree;
   private long from;
   private long to;
@@ -41,8 +42,8 @@ final class Slider<A, O> {
   private long frontWeight;
   private long weight;
 
-  Slider(Aggregator<?, A, O> fold, AggregateTree<A> tree) {
-    this.fold = fold;
+  Slider(Aggregator<?, A, O> aggregator, AggregateTree<A> tree) {
+    this.aggregator = aggregator;
     this.tree = tree;
   }
 
@@ -50,19 +51,19 @@ final class Slider<A, O> {
     return from <= key && key < to;
   }
 
-  /** Takes note of a piece that was merged into the tree at a key that this covers. */
-  void added(long key, PartialAggregate<A> piece) {
+  /** Takes note of a partial aggregate that was merged into the tree at a key that this covers. */
+  void added(long key, PartialAggregate<A> partial) {
     if (key < frontEnd) {
       back = null;
     } else if (back != null) {
-      fold.mergeSummary(back, piece);
+      aggregator.mergeSummary(back, partial);
     }
     if (tally != null) {
-      tally.add(piece.accumulator);
+      tally.add(partial.accumulator);
     }
   }
 
-  /** Lets go of the pieces below {@code key} while the tree still has them. */
+  /** Lets go of the partial aggregates below {@code key} while the tree still has them. */
   void dropBelow(long key) {
     if (key >= to) {
       back = null;
@@ -76,7 +77,7 @@ final class Slider<A, O> {
 
   RangeAggregate<O> read(long newFrom, long newTo) {
     PartialAggregate<A> newer = moveStacks(newFrom, newTo);
-    KeepsValues<A, O> keepsValues = fold.keepsValues();
+    KeepsValues<A, O> keepsValues = aggregator.keepsValues();
     if (keepsValues != null) {
       if (tally == null || newFrom >= to || newTo <= from) {
         tally = keepsValues.newTally();
@@ -87,12 +88,12 @@ final class Slider<A, O> {
     }
     from = newFrom;
     to = newTo;
-    PartialAggregate<A> summary = fold.empty();
+    PartialAggregate<A> summary = aggregator.empty();
     if (frontIndex < front.size()) {
-      fold.merge(summary, front.get(frontIndex));
+      aggregator.merge(summary, front.get(frontIndex));
     }
-    fold.merge(summary, newer);
-    O value = tally == null ? fold.extract(summary) : tally.extract(summary.accumulator);
+    aggregator.merge(summary, newer);
+    O value = tally == null ? aggregator.extract(summary) : tally.extract(summary.accumulator);
     return new RangeAggregate<>(value, summary.count, summary.mark);
   }
 
@@ -111,7 +112,7 @@ final class Slider<A, O> {
   /** Only when the front's room grows, since it encodes an accumulator to learn its size. */
   private void weighFront() {
     ByteSink sample = new ByteSink();
-    fold.write(front.get(0), sample);
+    aggregator.write(front.get(0), sample);
     frontWeight = frontKeys.length * (PARTIAL_WEIGHT + 2L * sample.size());
     weigh();
   }
@@ -147,26 +148,26 @@ final class Slider<A, O> {
     tree.visit(
         newFrom,
         newTo,
-        (key, piece) -> {
+        (key, partial) -> {
           if (front.size() == length) {
             frontEnd = key;
             return false;
           }
           frontKeys[front.size()] = key;
-          return front.add(piece);
+          return front.add(partial);
         });
     for (int i = front.size() - 1; i >= 0; i--) {
-      PartialAggregate<A> suffix = fold.empty();
-      fold.mergeSummary(suffix, front.get(i));
+      PartialAggregate<A> suffix = aggregator.empty();
+      aggregator.mergeSummary(suffix, front.get(i));
       if (i + 1 < front.size()) {
-        fold.merge(suffix, front.get(i + 1));
+        aggregator.merge(suffix, front.get(i + 1));
       }
       front.set(i, suffix);
     }
     if (frontWeight == 0 && !front.isEmpty()) {
       weighFront();
     }
-    PartialAggregate<A> rest = fold.empty();
+    PartialAggregate<A> rest = aggregator.empty();
     tree.summarize(frontEnd, newTo, rest);
     return rest;
   }
@@ -177,13 +178,13 @@ final class Slider<A, O> {
       return;
     }
     AggregateTree.Visitor<A> add =
-        (key, piece) -> {
-          moved.add(piece.accumulator);
+        (key, partial) -> {
+          moved.add(partial.accumulator);
           return true;
         };
     AggregateTree.Visitor<A> remove =
-        (key, piece) -> {
-          moved.remove(piece.accumulator);
+        (key, partial) -> {
+          moved.remove(partial.accumulator);
           return true;
         };
     tree.visit(newFrom, from, add);

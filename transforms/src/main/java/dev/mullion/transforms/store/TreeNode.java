@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of a {@link AggregateTree}. A leaf's slots hold pieces. A branch's slots hold children,
- * each with its lowest key and its summary, which is null until someone needs it.
+ * A node of a {@link AggregateTree}. A leaf's slots hold partial aggregates. A branch's slots hold
+ * children, each with its lowest key and its summary, which is null until someone needs it.
  */
 final class TreeNode<A> extends Page {
   static final int CAPACITY = 32;
@@ -21,19 +21,19 @@ final class TreeNode<A> extends Page {
   private static final long[] NO_LONGS = {};
   private static final Object[] NO_OBJECTS = {};
 
-  private final Aggregator<?, A, ?> fold;
+  private final Aggregator<?, A, ?> aggregator;
   int height;
   int size;
   long[] keys = NO_LONGS;
   long[] childIds = NO_LONGS;
-  private @Nullable Object[] pieces = NO_OBJECTS;
+  private @Nullable Object[] partials = NO_OBJECTS;
   private @Nullable Object[] children = NO_OBJECTS;
   private boolean unloaded;
 
-  /** An empty leaf, which grows as it fills: most keys have only a few pieces. */
-  TreeNode(long id, Aggregator<?, A, ?> fold) {
+  /** An empty leaf, which grows as it fills: most keys have only a few partial aggregates. */
+  TreeNode(long id, Aggregator<?, A, ?> aggregator) {
     super(id);
-    this.fold = fold;
+    this.aggregator = aggregator;
   }
 
   boolean isLeaf() {
@@ -58,17 +58,17 @@ final class TreeNode<A> extends Page {
     return slot < 0 || (isLeaf() && keys[slot] < key) ? slot + 1 : slot;
   }
 
-  PartialAggregate<A> piece(int slot) {
+  PartialAggregate<A> partial(int slot) {
     return requireNonNull(summary(slot));
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
   @Nullable PartialAggregate<A> summary(int slot) {
-    return (PartialAggregate<A>) pieces[slot];
+    return (PartialAggregate<A>) partials[slot];
   }
 
   void setSummary(int slot, @Nullable PartialAggregate<A> summary) {
-    pieces[slot] = summary;
+    partials[slot] = summary;
   }
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
@@ -79,7 +79,7 @@ final class TreeNode<A> extends Page {
   TreeNode<A> child(int slot, Pages pages) {
     TreeNode<A> child = loadedChild(slot);
     if (child == null || child.unloaded) {
-      child = new TreeNode<>(childIds[slot], fold);
+      child = new TreeNode<>(childIds[slot], aggregator);
       child.read(pages.load(child));
       children[slot] = child;
     }
@@ -90,22 +90,22 @@ final class TreeNode<A> extends Page {
   void unload() {
     unloaded = true;
     keys = NO_LONGS;
-    pieces = NO_OBJECTS;
+    partials = NO_OBJECTS;
   }
 
-  void insertPiece(int slot, long key, PartialAggregate<A> piece) {
+  void insertPartial(int slot, long key, PartialAggregate<A> partial) {
     if (size == keys.length) {
       int room = Math.min(Math.max(1, size * 4), ROOM);
       keys = Arrays.copyOf(keys, room);
-      pieces = Arrays.copyOf(pieces, room);
+      partials = Arrays.copyOf(partials, room);
     }
     open(slot, key);
-    pieces[slot] = piece;
+    partials[slot] = partial;
   }
 
   void insertChild(int slot, TreeNode<A> child) {
     open(slot, child.keys[0]);
-    pieces[slot] = null;
+    partials[slot] = null;
     children[slot] = child;
     childIds[slot] = child.id;
   }
@@ -132,7 +132,7 @@ final class TreeNode<A> extends Page {
     size = other.size;
     keys = other.keys;
     childIds = other.childIds;
-    pieces = other.pieces;
+    partials = other.partials;
     children = other.children;
   }
 
@@ -147,13 +147,13 @@ final class TreeNode<A> extends Page {
     out.writeLong(size);
     for (int i = 0; i < size; i++) {
       out.writeLong(i == 0 ? keys[i] : keys[i] - keys[i - 1]);
-      PartialAggregate<A> piece = summary(i);
+      PartialAggregate<A> partial = summary(i);
       if (!isLeaf()) {
         out.writeLong(childIds[i]);
-        out.writeBoolean(piece != null);
+        out.writeBoolean(partial != null);
       }
-      if (piece != null) {
-        fold.write(piece, out);
+      if (partial != null) {
+        aggregator.write(partial, out);
       }
     }
   }
@@ -167,14 +167,14 @@ final class TreeNode<A> extends Page {
       if (!isLeaf()) {
         childIds[i] = in.readLong();
       }
-      pieces[i] = isLeaf() || in.readBoolean() ? fold.read(in) : null;
+      partials[i] = isLeaf() || in.readBoolean() ? aggregator.read(in) : null;
     }
   }
 
   private void allocate(int newHeight, int room) {
     height = newHeight;
     keys = new long[room];
-    pieces = new Object[room];
+    partials = new Object[room];
     if (!isLeaf()) {
       childIds = new long[room];
       children = new Object[room];
@@ -191,7 +191,7 @@ final class TreeNode<A> extends Page {
 
   private void copy(int from, TreeNode<A> target, int to, int count) {
     System.arraycopy(keys, from, target.keys, to, count);
-    System.arraycopy(pieces, from, target.pieces, to, count);
+    System.arraycopy(partials, from, target.partials, to, count);
     if (!isLeaf()) {
       System.arraycopy(childIds, from, target.childIds, to, count);
       System.arraycopy(children, from, target.children, to, count);
@@ -199,7 +199,7 @@ final class TreeNode<A> extends Page {
   }
 
   private void truncate(int newSize) {
-    Arrays.fill(pieces, newSize, size, null);
+    Arrays.fill(partials, newSize, size, null);
     if (!isLeaf()) {
       Arrays.fill(children, newSize, size, null);
     }

@@ -43,7 +43,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
   CountWindowMachine(CountWindows<?, V, A, O> windows, KeyContext<?, WindowResult<O>> context) {
     this.windows = windows;
     this.context = context;
-    history = new History<>(windows.fold(), context.pages());
+    history = new History<>(windows.aggregator(), context.pages());
   }
 
   @Override
@@ -58,7 +58,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
     lastTime = event.time();
     pendingSince = Math.min(pendingSince, lastTime);
     if (sinceShown != null) {
-      windows.fold().add(sinceShown, event, Aggregator.NO_MARK);
+      windows.aggregator().add(sinceShown, event, Aggregator.NO_MARK);
     }
     if (counted % windows.every() == 0) {
       finishWindow(windows.every() == windows.size());
@@ -114,7 +114,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
   @Override
   public void onAlarm() {
     context.emitPane(asPane(readPending(Pane.EARLY)), lastTime, pendingPosition());
-    sinceShown = windows.panes().discarding() ? windows.fold().empty() : null;
+    sinceShown = windows.panes().discarding() ? windows.aggregator().empty() : null;
     sinceLastPane = 0;
     alarm = NEVER;
   }
@@ -137,7 +137,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
   }
 
   private WindowResult<O> asPane(WindowResult<O> whole) {
-    return sinceShown == null ? whole : whole.withValue(windows.fold().extract(sinceShown));
+    return sinceShown == null ? whole : whole.withValue(windows.aggregator().extract(sinceShown));
   }
 
   @Override
@@ -149,7 +149,7 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
     Times.write(pendingSince, out);
     out.writeLong(sinceLastPane);
     Times.write(alarm, out);
-    out.writeNullable(sinceShown, piece -> windows.fold().write(piece, out));
+    out.writeNullable(sinceShown, partial -> windows.aggregator().write(partial, out));
   }
 
   @Override
@@ -161,6 +161,6 @@ final class CountWindowMachine<V, A, O> implements KeyMachine<V> {
     pendingSince = Times.read(in);
     sinceLastPane = in.readLong();
     alarm = Times.read(in);
-    sinceShown = in.readNullable(() -> windows.fold().read(in));
+    sinceShown = in.readNullable(() -> windows.aggregator().read(in));
   }
 }

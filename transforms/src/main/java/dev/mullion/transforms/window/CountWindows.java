@@ -18,7 +18,7 @@ record CountWindows<K, V, A, O>(
     long every,
     @Nullable Long timeout,
     Panes panes,
-    Aggregator<V, A, O> fold)
+    Aggregator<V, A, O> aggregator)
     implements Operation<K, V, WindowResult<O>> {
 
   /** Refuses a size and step that make no windows. */

@@ -99,7 +99,7 @@ public abstract class EventListFn<V, O> extends CombineFn<Event<V>, List<Event<V
     }
 
     @Override
-    public List<Event<V>> summarize(List<Event<V>> piece) {
+    public List<Event<V>> summarize(List<Event<V>> partial) {
       return List.of();
     }
 
@@ -110,14 +110,14 @@ public abstract class EventListFn<V, O> extends CombineFn<Event<V>, List<Event<V
         private final TreeMap<Event<V>, List<Event<V>>> ordered = new TreeMap<>(Event.order());
 
         @Override
-        public void add(List<Event<V>> piece) {
-          piece.forEach(
+        public void add(List<Event<V>> partial) {
+          partial.forEach(
               event -> ordered.computeIfAbsent(event, e -> new ArrayList<>(1)).add(event));
         }
 
         @Override
-        public void remove(List<Event<V>> piece) {
-          piece.forEach(ordered::remove);
+        public void remove(List<Event<V>> partial) {
+          partial.forEach(ordered::remove);
         }
 
         @Override

@@ -38,7 +38,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
   SessionMachine(Sessions<?, V, A, O> windows, KeyContext<?, WindowResult<O>> context) {
     this.windows = windows;
     this.context = context;
-    history = new History<>(windows.fold(), context.pages());
+    history = new History<>(windows.aggregator(), context.pages());
     retractions = new Retractions<>(context, windows.canRecut());
   }
 
@@ -63,9 +63,9 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
     session.unreportedCount++;
     if (session.shown != null && panes().discarding()) {
       if (session.sinceShown == null) {
-        session.sinceShown = windows.fold().empty();
+        session.sinceShown = windows.aggregator().empty();
       }
-      windows.fold().add(session.sinceShown, event, Aggregator.NO_MARK);
+      windows.aggregator().add(session.sinceShown, event, Aggregator.NO_MARK);
     }
     int changedUntil = windows.canRecut() ? recut(index) : absorbFollowing(index);
     firedThrough = context.watermark();
@@ -154,10 +154,11 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
     }
     WindowResult<O> emitted = whole;
     if (session.shown != null && panes().discarding()) {
-      Aggregator<V, A, O> fold = windows.fold();
+      Aggregator<V, A, O> aggregator = windows.aggregator();
       emitted =
           whole.withValue(
-              fold.extract(session.sinceShown == null ? fold.empty() : session.sinceShown));
+              aggregator.extract(
+                  session.sinceShown == null ? aggregator.empty() : session.sinceShown));
     }
     context.emitPane(emitted, session.end - 1, context.keyPosition());
     session.shown = whole;
@@ -247,7 +248,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
       if (panes().revises()) {
         out.writeLong(session.unreportedCount);
         out.writeNullable(session.shown, shown -> out.write(windows.resultCoder(), shown));
-        out.writeNullable(session.sinceShown, piece -> windows.fold().write(piece, out));
+        out.writeNullable(session.sinceShown, partial -> windows.aggregator().write(partial, out));
       }
     }
     if (panes().revises()) {
@@ -266,7 +267,7 @@ final class SessionMachine<V, A, O> implements KeyMachine<V> {
       if (panes().revises()) {
         session.unreportedCount = in.readLong();
         session.shown = in.readNullable(() -> in.read(windows.resultCoder()));
-        session.sinceShown = in.readNullable(() -> windows.fold().read(in));
+        session.sinceShown = in.readNullable(() -> windows.aggregator().read(in));
       }
       sessions.add(session);
     }

@@ -19,7 +19,7 @@ public record Sessions<K, V, A, O>(
     Gap<V> gap,
     @Nullable Long maxLength,
     Panes panes,
-    Aggregator<V, A, O> fold,
+    Aggregator<V, A, O> aggregator,
     Coder<WindowResult<O>> resultCoder,
     boolean needsOrder)
     implements Operation<K, V, WindowResult<O>> {

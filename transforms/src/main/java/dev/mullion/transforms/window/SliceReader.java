@@ -24,7 +24,7 @@ interface SliceReader<O, R> extends Serializable {
       History<?, ?, O> events, int series, boolean repeats, long start, long end);
 
   /** The value that the window ending at {@code end} would have with only {@code event} in it. */
-  <V, A> R ofOne(Aggregator<V, A, O> fold, Event<V> event, long end);
+  <V, A> R ofOne(Aggregator<V, A, O> aggregator, Event<V> event, long end);
 
   /** The aggregate of the whole window. */
   record OneSize<O>() implements SliceReader<O, O> {
@@ -35,8 +35,8 @@ interface SliceReader<O, R> extends Serializable {
     }
 
     @Override
-    public <V, A> O ofOne(Aggregator<V, A, O> fold, Event<V> event, long end) {
-      return fold.extract(fold.of(event, Aggregator.NO_MARK));
+    public <V, A> O ofOne(Aggregator<V, A, O> aggregator, Event<V> event, long end) {
+      return aggregator.extract(aggregator.of(event, Aggregator.NO_MARK));
     }
   }
 
@@ -58,11 +58,13 @@ interface SliceReader<O, R> extends Serializable {
     }
 
     @Override
-    public <V, A> List<O> ofOne(Aggregator<V, A, O> fold, Event<V> event, long end) {
+    public <V, A> List<O> ofOne(Aggregator<V, A, O> aggregator, Event<V> event, long end) {
       List<O> values = new ArrayList<>(grids.size());
       for (Grid grid : grids) {
         boolean holds = event.time() >= grid.startOf(end);
-        values.add(fold.extract(holds ? fold.of(event, Aggregator.NO_MARK) : fold.empty()));
+        values.add(
+            aggregator.extract(
+                holds ? aggregator.of(event, Aggregator.NO_MARK) : aggregator.empty()));
       }
       return values;
     }

@@ -48,8 +48,8 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   TimeWindowMachine(TimeWindows<?, V, A, O, R> windows, KeyContext<?, WindowResult<R>> context) {
     this.windows = windows;
     this.context = context;
-    history = new History<>(windows.fold(), context.pages());
-    unreported = panes().hasEarly() ? new History<>(windows.fold(), context.pages()) : null;
+    history = new History<>(windows.aggregator(), context.pages());
+    unreported = panes().hasEarly() ? new History<>(windows.aggregator(), context.pages()) : null;
   }
 
   @Override
@@ -78,9 +78,9 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
   }
 
   @Override
-  public void onPiece(long time, ByteSource piece) {
+  public void onPartial(long time, ByteSource partial) {
     Slice slice = grid().sliceAt(time);
-    history.add(slice.start(), time, windows.fold().read(piece));
+    history.add(slice.start(), time, windows.aggregator().read(partial));
     schedule(slice);
   }
 
@@ -118,7 +118,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
     RangeAggregate<R> whole = read(history, LATE_SERIES, end);
     R value =
         panes().discarding() && cause != null
-            ? windows.reader().ofOne(windows.fold(), cause, end)
+            ? windows.reader().ofOne(windows.aggregator(), cause, end)
             : whole.value();
     context.emitPane(result(end, value, whole.count(), Pane.LATE), end - 1, context.keyPosition());
     if (corrected.isEmpty()) {
@@ -175,7 +175,7 @@ final class TimeWindowMachine<V, A, O, R> implements KeyMachine<V> {
     // A window that is due at this same watermark may still be waiting for its turn.
     long closed = Math.min(watermark - panes().lateness(), nextFinalEnd - 1);
     long needed = grid().startOf(grid().endAfter(closed));
-    // Filling counts from the last event before a window, so one more piece stays.
+    // Filling counts from the last event before a window, so one more partial stays.
     long before = windows.fill() > 0 ? history.lastBefore(needed) : History.NONE;
     history.forgetBefore(before == History.NONE ? needed : before);
     if (unreported != null) {

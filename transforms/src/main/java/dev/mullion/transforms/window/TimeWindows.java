@@ -20,7 +20,7 @@ record TimeWindows<K, V, A, O, R>(
     Grid grid,
     long fill,
     Panes panes,
-    Aggregator<V, A, O> fold,
+    Aggregator<V, A, O> aggregator,
     SliceReader<O, R> reader,
     boolean needsOrder)
     implements Operation<K, V, WindowResult<R>> {
@@ -65,6 +65,6 @@ record TimeWindows<K, V, A, O, R>(
 
   @Override
   public @Nullable Slicing<V, A> slicing() {
-    return panes.hasEarly() ? null : new Slicing<>(fold, grid::sliceAt);
+    return panes.hasEarly() ? null : new Slicing<>(aggregator, grid::sliceAt);
   }
 }

@@ -151,7 +151,7 @@ public abstract class WindowSpec {
 
   /** The operation for these settings; {@code gapOf} is asked only by session windows. */
   public <K, V, A, O> Operation<K, V, WindowResult<O>> operation(
-      Aggregator<V, A, O> fold,
+      Aggregator<V, A, O> aggregator,
       Coder<WindowResult<O>> resultCoder,
       Sessions.Gap<V> gapOf,
       boolean needsOrder,
@@ -159,17 +159,18 @@ public abstract class WindowSpec {
     Panes panes = isBatch ? Panes.ON_TIME_ONLY : panes();
     return switch (shape()) {
       case SESSION ->
-          new Sessions<>(describe(), gapOf, maxLength(), panes, fold, resultCoder, needsOrder);
+          new Sessions<>(
+              describe(), gapOf, maxLength(), panes, aggregator, resultCoder, needsOrder);
       case COUNT ->
           new CountWindows<>(
-              describe(), requireNonNull(eventCount()), step(), timeout(), panes, fold);
+              describe(), requireNonNull(eventCount()), step(), timeout(), panes, aggregator);
       default ->
           new TimeWindows<>(
               describe(),
               grid(),
               orZero(fill()),
               panes,
-              fold,
+              aggregator,
               new SliceReader.OneSize<>(),
               needsOrder);
     };
@@ -177,13 +178,13 @@ public abstract class WindowSpec {
 
   /** The operation that reads the last part of each window for each of {@code sizes}. */
   public <K, V, A, O> Operation<K, V, WindowResult<List<O>>> operation(
-      List<Length> sizes, Aggregator<V, A, O> fold, boolean needsOrder, boolean isBatch) {
+      List<Length> sizes, Aggregator<V, A, O> aggregator, boolean needsOrder, boolean isBatch) {
     return new TimeWindows<>(
         describe() + ", sizes " + sizes,
         grid(),
         orZero(fill()),
         isBatch ? Panes.ON_TIME_ONLY : panes(),
-        fold,
+        aggregator,
         new SliceReader.EachSize<>(gridsOf(sizes)),
         needsOrder);
   }

@@ -20,9 +20,9 @@ public class HistoryTest {
   private final PageStore store = new PageStore(cells);
   private final Pages pages = new Pages(store);
   private final CountingSum sum = new CountingSum();
-  private final Aggregator<Long, Long, Long> fold =
+  private final Aggregator<Long, Long, Long> aggregator =
       new Aggregator<>(sum, Event::value, VarLongCoder.of());
-  private History<Long, Long, Long> history = new History<>(fold, pages);
+  private History<Long, Long, Long> history = new History<>(aggregator, pages);
 
   @Test
   public void agreesWithASortedMapThroughSeveralLevels() {
@@ -179,7 +179,7 @@ public class HistoryTest {
     ByteSink out = new ByteSink();
     store.commit(out);
     history.write(out);
-    history = new History<>(fold, pages);
+    history = new History<>(aggregator, pages);
     history.read(new ByteSource(out.take()));
   }
 
