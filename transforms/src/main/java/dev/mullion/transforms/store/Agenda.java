@@ -1,5 +1,6 @@
 package dev.mullion.transforms.store;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -82,9 +83,7 @@ public final class Agenda {
       Bucket bucket = buckets.remove(0);
       lastUsed = null;
       if (bucket.canBeSorted()) {
-        ByteSink all = new ByteSink();
-        bucket.drain(segment -> all.write(segment, 0, segment.length));
-        SortedRecords records = new SortedRecords(all.take(), bucket.earliest);
+        SortedRecords records = new SortedRecords(bucket.drainWhole(), bucket.earliest);
         putBack(records, limit);
         return records;
       }
@@ -235,6 +234,22 @@ public final class Agenda {
         storedBytes += pending.size() + SEGMENT_OVERHEAD;
         cells.put(CellId.of(kind, id, segments++), pending.take());
       }
+    }
+
+    /** Copies each byte once, or not at all if there is one segment. */
+    byte[] drainWhole() {
+      List<byte[]> parts = new ArrayList<>(segments + 1);
+      drain(parts::add);
+      if (parts.size() == 1) {
+        return parts.get(0);
+      }
+      int length = 0;
+      for (byte[] part : parts) {
+        length = Math.addExact(length, part.length);
+      }
+      ByteBuffer whole = ByteBuffer.allocate(length);
+      parts.forEach(whole::put);
+      return whole.array();
     }
 
     void drain(Consumer<byte[]> reader) {

@@ -12,7 +12,7 @@ public final class SortedRecords {
   private final byte[] bytes;
   private final long earliest;
   private final Records cursor;
-  private long[] order = new long[64];
+  private final long[] order;
   private int size;
   private int next;
 
@@ -20,10 +20,12 @@ public final class SortedRecords {
     this.bytes = bytes;
     this.earliest = earliest;
     this.cursor = new Records(bytes);
+    int count = 0;
+    for (Records each = new Records(bytes); each.next(); ) {
+      count++;
+    }
+    order = new long[count];
     while (cursor.next()) {
-      if (size == order.length) {
-        order = Arrays.copyOf(order, size * 2);
-      }
       order[size++] = (cursor.due() - earliest) << OFFSET_BITS | cursor.start();
     }
     Arrays.sort(order, 0, size);
