@@ -70,6 +70,21 @@ public class CacheTest {
   }
 
   @Test
+  public void aWakeUpThatComesTooSoonWritesNoKeyAndIsNotLost() {
+    Step<?> step = new Step<>(SESSIONS);
+    step.call(5_000, i -> i);
+    step.call(5_000, i -> i);
+    long before = step.cells.accesses();
+
+    step.advanceTo(1_004_999);
+
+    assertThat(step.cells.accesses() - before, lessThan(5_100L));
+    assertThat(step.results, is(0));
+    step.advanceTo(1_009_999);
+    assertThat(step.results, is(5_000));
+  }
+
+  @Test
   public void slidersAreCountedAndGivenBack() {
     Step<?> one = new Step<>(Trailing.over(millis(20)).perKey(Sum.ofLongs()));
     one.call(1_000, i -> i % 2);

@@ -28,7 +28,10 @@ public interface KeyMachine<V> {
     throw new IllegalStateException("this operation does not combine before the shuffle");
   }
 
-  /** The watermark at which to call {@link #onWake}; asked after every call. */
+  /**
+   * The watermark at which to call {@link #onWake}; asked after every call. At a commit it must
+   * follow from what {@link #write} writes.
+   */
   long wakeTime();
 
   void onWake();

@@ -90,9 +90,13 @@ final class KeySlot<K, V, O> implements KeyContext<K, O> {
     machine.write(out);
   }
 
+  /** A stored wake-up that has been played was put off to the time that the machine wanted. */
   void read(ByteSource in) {
     queuedWake = Times.read(in);
     queuedAlarm = Times.read(in);
     machine.read(in);
+    if (shard.hasWoken(queuedWake)) {
+      queuedWake = machine.wakeTime();
+    }
   }
 }

@@ -54,6 +54,9 @@ final class Shard<K, V, O> {
   /** How many keys have lately woken together. Only a hint, and so not saved. */
   private int keysPerWake;
 
+  /** The time of the stored wake-ups that are being played, or NEVER. */
+  private long wakingAt = NEVER;
+
   /** What the keys may weigh before the shard must ask for more. */
   private long ceiling;
 
@@ -154,17 +157,38 @@ final class Shard<K, V, O> {
   private void wakeStored(long time, boolean mayCommit) {
     wakeUntil(time);
     keysPerWake = Math.max(keysPerWake, storedWakes.size());
+    wakingAt = time;
     for (CellId id : storedWakes) {
       KeySlot<K, V, O> slot = keys.find(id);
       if (slot != null && slot.queuedWake == time) {
-        slot.queuedWake = NEVER;
-        wake(slot);
-        if (mayCommit) {
-          limitMemory();
-        }
+        wakeOrPutOff(slot);
+      }
+      if (mayCommit) {
+        limitMemory();
       }
     }
-    storedWakes = new ArrayList<>();
+    wakingAt = NEVER;
+    storedWakes = new ArrayList<>(1);
+  }
+
+  /**
+   * A wake-up that comes too soon only moves to the time that the machine now wants. The key's cell
+   * implies that time, and so is not written again; see {@link KeySlot#read}.
+   */
+  private void wakeOrPutOff(KeySlot<K, V, O> slot) {
+    long wakeTime = slot.machine.wakeTime();
+    if (wakeTime > watermark && wakeTime < END) {
+      slot.queuedWake = wakeTime;
+      enqueue(slot);
+    } else {
+      slot.queuedWake = NEVER;
+      wake(slot);
+    }
+  }
+
+  /** Whether the wake-ups that were queued for {@code time} have all been played. */
+  boolean hasWoken(long time) {
+    return time <= watermark && time != wakingAt;
   }
 
   void deliverPartial(CellId id, long time, ByteSource partial) {
