@@ -12,11 +12,17 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** One sink's record of the last checkpoint that was let publish. For one thread. */
 final class CheckpointLedger {
-  private static final int POLL_MILLIS = 25;
+  private static final int POLL_MILLIS = 40;
+
+  /** About what one entry takes. */
+  private static final long TURN_NANOS = Duration.ofMillis(150).toNanos();
+
+  private static final long MOST_TURNS_AFTER_LOSING = 256;
 
   private final Outlet.Session session;
   private final Delivery delivery;
   private final Lineage lineage;
+  private boolean wroteLastEntry;
 
   CheckpointLedger(Outlet.Session session, Delivery delivery, Lineage lineage) {
     this.session = session;
@@ -44,27 +50,35 @@ final class CheckpointLedger {
   }
 
   /**
-   * Returns once the ledger has reached {@code stamp}. Every worker wants the same entry, so all
-   * but the first leave it to the others for a {@code courtesy}.
+   * Returns once the ledger has reached {@code stamp}. Every worker wants the same entry, so each
+   * leaves it to the others for some {@code turns}, unless it wrote the last.
    */
-  void reach(Stamp stamp, Duration courtesy) throws WouldRepeatException, InterruptedException {
-    long ownTurn = System.nanoTime() + courtesy.toNanos();
-    while (true) {
-      Optional<Stamp> last = check();
-      if (last.filter(lineage::contains)
-          .filter(at -> at.checkpoint() >= stamp.checkpoint())
-          .isPresent()) {
-        return;
-      }
+  void reach(Stamp stamp, int turns) throws WouldRepeatException, InterruptedException {
+    long ownTurn = System.nanoTime() + (wroteLastEntry ? 0 : turns * TURN_NANOS);
+    wroteLastEntry = false;
+    long spread = 2;
+    for (Optional<Stamp> last = check(); !hasReached(last, stamp); last = check()) {
       if (System.nanoTime() - ownTurn < 0) {
         Thread.sleep(POLL_MILLIS);
-      } else if (retrying(delivery, () -> session.advance(last, stamp))) {
+      } else if (advance(last, stamp)) {
+        wroteLastEntry = true;
         return;
       } else {
-        // Two that try at once may both lose.
-        Thread.sleep(ThreadLocalRandom.current().nextInt(POLL_MILLIS, 20 * POLL_MILLIS));
+        // Those who try at once may all lose, however many they are.
+        spread = Math.min(2 * spread, MOST_TURNS_AFTER_LOSING);
+        ownTurn = System.nanoTime() + ThreadLocalRandom.current().nextLong(spread * TURN_NANOS);
       }
     }
+  }
+
+  private boolean hasReached(Optional<Stamp> last, Stamp stamp) {
+    return last.filter(lineage::contains)
+        .filter(at -> at.checkpoint() >= stamp.checkpoint())
+        .isPresent();
+  }
+
+  private boolean advance(Optional<Stamp> last, Stamp stamp) {
+    return retrying(delivery, () -> session.advance(last, stamp));
   }
 
   void close() {

@@ -1,7 +1,6 @@
 package dev.mullion.sink.outbox;
 
 import dev.mullion.sink.deliver.Delivery;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,13 +9,12 @@ import java.util.List;
  * thread at a time.
  */
 public final class Publisher implements AutoCloseable {
-  /** About what one entry in a ledger takes. */
-  private static final Duration TURN = Duration.ofMillis(150);
-
   private final Delivery delivery;
   private final Outlet.Session session;
   private final List<CheckpointLedger> ledgers = new ArrayList<>();
-  private final int worker;
+
+  /** Grows with the logarithm of the worker's number, since only one worker may have any rows. */
+  private final int turns;
 
   /**
    * Connects to nothing yet.
@@ -28,7 +26,7 @@ public final class Publisher implements AutoCloseable {
   public Publisher(OutboxFn sink, OutboxFn first, Lineage lineage, int worker) {
     this.delivery = sink.outlet().delivery();
     this.session = sink.session(lineage.job());
-    this.worker = worker;
+    this.turns = Integer.SIZE - Integer.numberOfLeadingZeros(worker);
     if (!first.sink().equals(sink.sink())) {
       ledgers.add(
           new CheckpointLedger(first.session(lineage.job()), first.outlet().delivery(), lineage));
@@ -47,7 +45,7 @@ public final class Publisher implements AutoCloseable {
   public void publish(Parcel parcel) throws WouldRepeatException, InterruptedException {
     for (int i = 0; i < ledgers.size(); i++) {
       boolean own = i == ledgers.size() - 1;
-      ledgers.get(i).reach(parcel.stamp(), TURN.multipliedBy(own ? worker : worker + 2L));
+      ledgers.get(i).reach(parcel.stamp(), own ? turns : turns + 2);
     }
     if (CheckpointLedger.retrying(delivery, () -> session.mayHaveForgotten(parcel))) {
       throw new WouldRepeatException(

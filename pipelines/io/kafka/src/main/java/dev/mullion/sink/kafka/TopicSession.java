@@ -110,6 +110,10 @@ final class TopicSession implements Outlet.Session {
           try {
             if (ledger == null || !ledger.text().equals(expected.map(Stamp::encode))) {
               releaseLedger();
+              // Taking it fences its writer, so one who has lost already only looks.
+              if (!ledger().equals(expected)) {
+                return false;
+              }
               ledger = GuardedNote.take(ledgerName, topic, brokers);
             }
             if (!ledger.text().equals(expected.map(Stamp::encode))) {
