@@ -1,10 +1,8 @@
 package dev.mullion.transforms;
 
-import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.Values;
-import org.apache.beam.sdk.transforms.WithKeys;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -39,12 +37,9 @@ public final class Globally<V, O> extends PTransform<PCollection<V>, GlobalResul
   @Override
   @SuppressWarnings("ReferenceEquality") // Without panes the two are one collection.
   public GlobalResults<V, O> expand(PCollection<V> input) {
+    // Flink finds restored state by this name.
     Results<Integer, V, O> keyed =
-        input
-            .apply("OneKey", WithKeys.of(0))
-            .setCoder(KvCoder.of(VarIntCoder.of(), input.getCoder()))
-            // Flink finds restored state by this name.
-            .apply("Keyed", operation);
+        input.apply("Keyed", operation.keyedBy(value -> 0, VarIntCoder.of(), input.getCoder(), ""));
     PCollection<O> finals = values("Finals", keyed.finals());
     return new GlobalResults<>(
         keyed.output() == keyed.finals() ? finals : values("Panes", keyed.output()),

@@ -153,7 +153,10 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   public PTransform<PCollection<V>, Results<K, V, O>> keyedBy(
       SerializableFunction<V, K> keyOf, Coder<K> keyCoder, Coder<V> valueCoder, String meaning) {
     PerKey<K, V, O> labelled =
-        withStateLabel(options.label().isEmpty() ? meaning : meaning + ", " + options.label());
+        withStateLabel(
+            meaning
+                + (meaning.isEmpty() || options.label().isEmpty() ? "" : ", ")
+                + options.label());
     return new PTransform<>(getName()) {
       @Override
       public void populateDisplayData(DisplayData.Builder display) {

@@ -80,6 +80,7 @@ public class JobStepsTest {
     GOLD
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Only its Rows are compared.
   record Wide(
       byte tiny,
       float share,

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class AnyRowCoder extends CustomCoder<Row> {
   private static final long serialVersionUID = 1;
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Known(byte[] schema, RowCoder coder) {}
 
   // Beam generates a class for each RowCoder that it is asked for.

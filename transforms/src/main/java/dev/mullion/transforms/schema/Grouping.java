@@ -68,6 +68,11 @@ final class Grouping {
                 aggregates.values(), keyNames, FieldPath.describe(FieldType.row(fields.schema())));
   }
 
+  /** What restored state must have been saved under. */
+  String meaning() {
+    return meaning;
+  }
+
   RowResults windows(Aggregate windows, @Nullable String gapField) {
     Outputs computed = outputs;
     return windowRows(

@@ -10,7 +10,6 @@ import static org.hamcrest.Matchers.is;
 import static org.junit.Assert.assertThrows;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,9 +80,7 @@ public class GroupRowsProviderTest {
         new ExpansionService(new String[] {"--filesToStage=" + folder.newFile("none.jar")});
     try (ExpansionServer server = ExpansionServer.create(service, "127.0.0.1", 0)) {
       ManagedChannel channel =
-          NettyChannelBuilder.forAddress(new InetSocketAddress("127.0.0.1", server.getPort()))
-              .usePlaintext()
-              .build();
+          NettyChannelBuilder.forAddress(server.getHost(), server.getPort()).usePlaintext().build();
       try {
         var client = ExpansionServiceGrpc.newBlockingStub(channel);
         ExpansionApi.SchemaTransformConfig found =

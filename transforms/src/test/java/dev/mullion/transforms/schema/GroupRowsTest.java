@@ -10,6 +10,7 @@ import static org.junit.Assert.assertThrows;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.combine.AggregateFns;
 import java.util.List;
+import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.CoderRegistry;
 import org.apache.beam.sdk.schemas.Schema;
@@ -123,6 +124,22 @@ public class GroupRowsTest {
             .getMessage(),
         is(
             "sum(cents) is 18446744073709551614, which is past the range of INT64; ask for it asDecimal"));
+  }
+
+  @Test
+  public void stateIsLabelledWithWhatItMeans() {
+    String sums = meaningOf(FieldAggregate.sum("cents"));
+    assertThat(
+        sums,
+        is(
+            "[sum(cents)] by [card] of ROW(card STRING?, cents INT64?, share DOUBLE, shop ROW(country STRING)?)"));
+    assertThat(meaningOf(FieldAggregate.sum("cents").asDecimal()), is(sums));
+  }
+
+  @SuppressWarnings("unchecked")
+  private static String meaningOf(FieldAggregate aggregate) {
+    var input = (PCollection<Object>) (PCollection<?>) payments();
+    return new Grouping(input, List.of("card"), Map.of("n", aggregate)).meaning();
   }
 
   @Test

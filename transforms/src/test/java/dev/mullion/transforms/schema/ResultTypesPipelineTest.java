@@ -9,6 +9,7 @@ import dev.mullion.transforms.Late;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.testing.Runners;
+import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarLongCoder;
@@ -94,7 +95,7 @@ public class ResultTypesPipelineTest {
                     "Rekey",
                     MapElements.into(new TypeDescriptor<KV<Integer, WindowResult<Long>>>() {})
                         .via(sum -> KV.of(1, sum.getValue()))))
-        .containsInAnyOrder(KV.of(1, result));
+        .containsInAnyOrder(List.of(KV.of(1, result)));
     // This descriptor holds the test, which is not serializable.
     PAssert.that(
             sums.finals()
@@ -102,7 +103,7 @@ public class ResultTypesPipelineTest {
                     "Value",
                     MapElements.into(new TypeDescriptor<WindowResult<Long>>() {})
                         .via(KV::getValue)))
-        .containsInAnyOrder(result);
+        .containsInAnyOrder(List.of(result));
     PCollection<Late<Long>> late =
         sums.late().apply("Unkey", MapElements.into(LATE).via(KV::getValue));
     assertThat(
@@ -121,7 +122,7 @@ public class ResultTypesPipelineTest {
 
     PAssert.that(sums.finals())
         .containsInAnyOrder(
-            KV.of("a", WindowResult.of(0, 10, total(5), 2, WindowResult.Pane.ON_TIME)));
+            List.of(KV.of("a", WindowResult.of(0, 10, total(5), 2, WindowResult.Pane.ON_TIME))));
     pipeline.run().waitUntilFinish();
   }
 }
