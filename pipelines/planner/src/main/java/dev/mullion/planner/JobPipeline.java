@@ -128,11 +128,12 @@ public final class JobPipeline {
     EventStream<Result> marked =
         PartialMarks.add(
             results, coverage.getOrDefault(planned.from(), Coverage.WHOLE), planned.name());
+    EventStream<Result> guarded = new CrashGuard(plan).applyTo(marked, planned, feed);
     if (planned.sink() instanceof DeliveringSink sink) {
       var undeliverable = new Undeliverable(planned.name(), feed, origins, plan.zone());
-      side.addRejectedBySink(planned, sink.writeOrReject(marked, undeliverable));
+      side.addRejectedBySink(planned, sink.writeOrReject(guarded, undeliverable));
     } else {
-      planned.sink().write(marked, planned.name(), feed);
+      planned.sink().write(guarded, planned.name(), feed);
     }
   }
 

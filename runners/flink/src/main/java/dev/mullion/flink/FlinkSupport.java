@@ -32,6 +32,7 @@ public final class FlinkSupport implements RunnerSupport {
 
   private @Nullable TunedFlink flink;
   private @Nullable Resumer resumer;
+  private @Nullable ReconcileOperators reconciling;
   private StateGuard.@Nullable Launch launch;
   private boolean outlivesClient;
   private boolean fresh;
@@ -58,6 +59,7 @@ public final class FlinkSupport implements RunnerSupport {
       flink = TunedFlink.tune(options, profile.kind()).withSteps(profile.statefulSteps());
       flink.reach(profile.s3());
       resumer = new Resumer(flink, profile, flinkOptions.getAllowNonRestoredState());
+      reconciling = new ReconcileOperators(flinkOptions, profile.identity(), profile.fresh());
     } catch (IllegalArgumentException e) {
       throw new JobException(String.valueOf(e.getMessage()), e);
     } catch (UncheckedIOException e) {
@@ -102,9 +104,14 @@ public final class FlinkSupport implements RunnerSupport {
   public PipelineResult start(Pipeline pipeline) {
     var outboxes =
         new Outboxes(pipeline.getOptions().as(FlinkPipelineOptions.class), fresh, resumption);
+    GraphEdit edits =
+        graph -> {
+          outboxes.applyTo(graph);
+          requireNonNull(reconciling).applyTo(graph);
+        };
     FlinkJob started;
     try {
-      started = requireNonNull(flink).submit(pipeline, launch, outboxes);
+      started = requireNonNull(flink).submit(pipeline, launch, edits);
     } catch (StateGuard.Refusal e) {
       throw new JobException(e.getMessage() + requireNonNull(resumer).wayOut(), e);
     }

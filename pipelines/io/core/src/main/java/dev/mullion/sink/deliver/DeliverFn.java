@@ -34,6 +34,10 @@ final class DeliverFn extends DoFn<List<Event<Result>>, Rejected> {
   @ProcessElement
   public void add(@Element List<Event<Result>> results, OutputReceiver<Rejected> out) {
     requireNonNull(sender).add(results).forEach(out::output);
+    if (undeliverable != null && undeliverable.feed().reports()) {
+      // These waited for a checkpoint, and no bundle ends after the one with which a job stops.
+      sender.flush().forEach(out::output);
+    }
   }
 
   @FinishBundle

@@ -11,12 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each row what a reader needs to keep one version of it: {@code result_id} and, where there
- * are panes, {@code revision}, even if a step dropped that. For one thread.
+ * are panes or the row corrects one from before a crash, {@code revision}, even if a step dropped
+ * that. For one thread.
  */
 public final class IdentifiedRows {
   public static final String ID = "result_id";
   public static final String REVISION = "revision";
   private static final String PANE = "pane";
+
+  /**
+   * For a correction of a row that has no panes, and a field named {@link #REVISION} of its own.
+   */
+  private static final String OTHER_REVISION = "result_revision";
 
   private final Feed feed;
   private final List<String> added;
@@ -29,11 +35,10 @@ public final class IdentifiedRows {
     this.extended = given.plus(added);
   }
 
-  /** The feed as it is after this class, in which a row that retracts may also have a pane. */
+  /** The feed as it is after this class, in which any row may be a correction or a retraction. */
   public static Feed withAddedFields(Feed feed) {
-    List<String> more =
-        feed.panes() == Feed.Panes.SINGLE ? List.of(ID) : List.of(ID, REVISION, PANE);
-    return feed.withFields(Layout.of(feed.fields()).plus(more).names());
+    Layout own = Layout.of(feed.fields());
+    return feed.withFields(own.plus(List.of(ID, revisionField(feed, own), PANE)).names());
   }
 
   /** The row of {@code result}. A field of its own that has an added field's name is replaced. */
@@ -44,15 +49,25 @@ public final class IdentifiedRows {
       extended = given.plus(added);
     }
     boolean retracts = result.value().change() == Result.Change.RETRACT;
-    Layout layout = retracts ? extended.plus(List.of(PANE)) : extended;
+    boolean corrects = feed.panes() == Feed.Panes.SINGLE && result.value().revision() > 0;
+    Layout layout = corrects ? extended.plus(List.of(revisionField(feed, given))) : extended;
+    if (retracts) {
+      layout = layout.plus(List.of(PANE));
+    }
     @Nullable Object[] values = row.copyValues(layout.size());
     values[layout.indexOf(ID)] = feed.ids().of(result.position());
-    if (feed.panes() != Feed.Panes.SINGLE) {
-      values[layout.indexOf(REVISION)] = BigDecimal.valueOf(result.value().revision());
+    if (feed.panes() != Feed.Panes.SINGLE || corrects) {
+      values[layout.indexOf(revisionField(feed, given))] =
+          BigDecimal.valueOf(result.value().revision());
     }
     if (retracts) {
       values[layout.indexOf(PANE)] = "retract";
     }
     return Row.of(layout, values);
+  }
+
+  private static String revisionField(Feed feed, Layout own) {
+    boolean taken = feed.panes() == Feed.Panes.SINGLE && own.indexOf(REVISION) != Layout.ABSENT;
+    return taken ? OTHER_REVISION : REVISION;
   }
 }

@@ -118,7 +118,13 @@ final class Changes {
     return rows;
   }
 
-  private Row rowOf(Event<Result> result) throws RefusedRowsException {
+  private Row rowOf(Event<Result> given) throws RefusedRowsException {
+    // Without panes a table has no revisions, and a correction replaces the row by coming later.
+    Result value = given.value();
+    Event<Result> result =
+        hasPanes()
+            ? given
+            : given.withValue(new Result(value.row(), 0, value.change(), value.partial()));
     Row row = typed.apply(identified.of(result));
     if (table.key().isSet()) {
       row = table.key().stamped(row, result);
@@ -168,21 +174,30 @@ final class Changes {
       if (feed.sessions() && change != Result.Change.RETRACT) {
         Session session = feed.ids().sessionOf(result.position());
         sessions.add(
-            List.of(session.key(), number(session.start()), number(session.end()), idOf(result)));
+            List.of(
+                session.key(),
+                number(session.start()),
+                number(session.end()),
+                idOf(result),
+                number(session.start()),
+                number(session.end()),
+                number(result.value().revision())));
       }
     }
-    // A pane written just before a crash is unknown to the restored job, which may never emit that
-    // session under those bounds and so never retracts it. But a key's sessions do not overlap, so
-    // any row that overlaps a newer one is such a leftover.
+    // A key's sessions do not overlap, so a row that overlaps a newer one is left from an earlier
+    // run. One that this run has grown from it stays, since a paused worker may write an old pane.
     sql.execute(
-        "DELETE FROM %s AS kept WHERE %s = ? AND %s > ? AND %s < ? AND %s <> ? AND %s"
+        "DELETE FROM %s AS kept WHERE %s = ? AND %s > ? AND %s < ? AND %s <> ? AND %s AND (%s > ? OR %s < ? OR %s)"
             .formatted(
                 table.quoted(),
                 table.column(ResultTable.SESSION_KEY),
                 table.column(ResultTable.SESSION_END),
                 table.column(ResultTable.SESSION_START),
                 table.column(ID),
-                partial ? precedence.isPartial() : "TRUE"),
+                partial ? precedence.isPartial() : "TRUE",
+                table.column(ResultTable.SESSION_START),
+                table.column(ResultTable.SESSION_END),
+                precedence.givesWayTo(partial, "CAST(? AS bigint)")),
         sessions);
     sql.execute(
         "DELETE FROM %s AS kept WHERE %s = ? AND %s"

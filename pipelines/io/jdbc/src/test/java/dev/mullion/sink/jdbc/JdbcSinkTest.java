@@ -168,6 +168,28 @@ public class JdbcSinkTest {
   }
 
   @Test
+  public void anOldPaneFromAPausedWorkerLeavesTheSessionThatGrewFromIt() throws Exception {
+    Sink sink = sink();
+    run(sink, SESSIONS, List.of(result(0, 25, 8, PUT)));
+    run(sink, SESSIONS, List.of(result(0, 10, 4, PUT)));
+    run(sink, SESSIONS, List.of(result(0, 10, 7, RETRACT)));
+
+    assertThat(database.query(IDS), contains("0-25=8"));
+  }
+
+  @Test
+  public void aCorrectionOfARowWithoutPanesNeedsNoColumn() throws Exception {
+    Sink sink = sink();
+    run(sink, SINGLE, List.of(result(0, 1, 0, PUT), result(1, 2, 0, PUT)));
+    run(sink, SINGLE, List.of(result(0, 1, 1, PUT), result(1, 2, 1, RETRACT)));
+
+    assertThat(database.query(IDS), contains("0-1=1"));
+    assertThat(
+        database.query("SELECT name FROM pragma_table_info('t') ORDER BY 1"),
+        contains("n", "result_id"));
+  }
+
+  @Test
   public void columnsComeWithTheirFirstValueAndAllTextStaysText() throws Exception {
     Layout layout = Layout.of("x\"; DROP TABLE t; --", "code", "total");
     run(sink(), SINGLE, List.of(result(1, Row.of(layout, "it's", "007", null))));

@@ -1,0 +1,210 @@
+package dev.mullion.sink.reconcile;
+
+import dev.mullion.sink.Feed;
+import dev.mullion.sink.Result;
+import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.store.ByteSink;
+import dev.mullion.transforms.store.ByteSource;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sink has been told of one group of keys: the {@link Doubt}s that crashes have left, and
+ * the newest pane of each result that may still change. That pane is the right row again if the
+ * next is written, and then undone by a crash.
+ */
+final class Ledger {
+  /** How long after a restore an old worker may wake and write, and still be corrected. */
+  private static final long REMEMBERED_MILLIS = Duration.ofHours(1).toMillis();
+
+  private static final int HASHES = 1 << 16;
+  private static final int FEWEST_PANES_TO_SWEEP = 256;
+
+  private final Reconciliation settings;
+  private final StateTable doubts;
+  private final StateTable panes;
+  private final Consumer<Event<Result>> sink;
+  private final ByteSink scratch = new ByteSink();
+
+  /** The hashes of the ids in doubt, which spare most rows a look at the state. */
+  private final BitSet doubted = new BitSet();
+
+  private long nextCaughtUp = Long.MAX_VALUE;
+  private long nextFinal = Long.MAX_VALUE;
+  private long nextForgetting = Long.MAX_VALUE;
+  private long panesUntilSweep = FEWEST_PANES_TO_SWEEP;
+
+  Ledger(
+      Reconciliation settings, StateTable doubts, StateTable panes, Consumer<Event<Result>> sink) {
+    this.settings = settings;
+    this.doubts = doubts;
+    this.panes = panes;
+    this.sink = sink;
+    doubts.revise(
+        (id, bytes) -> {
+          index(id, decode(bytes), Long.MIN_VALUE);
+          return bytes;
+        });
+  }
+
+  boolean hasDoubts() {
+    return !doubted.isEmpty();
+  }
+
+  void recall(Event<Result> written, long watermark, long now) {
+    String id = idOf(written);
+    Doubt doubt = doubtOf(id);
+    if (doubt == null) {
+      doubt =
+          discards()
+              ? new PanesDoubt(written)
+              : new RowDoubt(written, paneOf(id), settings.hasPanes());
+    }
+    doubt.recall(written);
+    // Rows come before the watermark that brings them, and a final one is not older than its time.
+    boolean waitsForItsTime = !settings.hasPanes() && !settings.onWallClock();
+    long due = Math.max(watermark, waitsForItsTime ? written.time() : Event.MIN_TIME + 1);
+    doubt.dueAt = Math.max(doubt.dueAt, due);
+    doubt.restoredAt = now;
+    index(id, doubt, now);
+    doubts.put(id, encode(doubt));
+  }
+
+  void write(Event<Result> made, long finalBefore) {
+    if (!hasDoubts() && !keepsPanes()) {
+      sink.accept(made);
+      return;
+    }
+    String id = idOf(made);
+    Doubt doubt = doubtOf(id);
+    if (doubt == null) {
+      emit(id, made);
+    } else {
+      doubt.remake(made, row -> emit(id, row));
+      doubts.put(id, encode(doubt));
+    }
+    if (panesUntilSweep <= 0) {
+      sweepPanes(finalBefore);
+    }
+  }
+
+  /** Settles the doubts that are due, and forgets those that can no longer matter. */
+  void advance(JobProgress progress) {
+    if (!hasDoubts()
+        || (progress.caughtUpTo() < nextCaughtUp
+            && progress.finalBefore() <= nextFinal
+            && progress.now() < nextForgetting)) {
+      return;
+    }
+    doubted.clear();
+    nextCaughtUp = Long.MAX_VALUE;
+    nextFinal = Long.MAX_VALUE;
+    nextForgetting = Long.MAX_VALUE;
+    doubts.revise((id, bytes) -> advance(id, bytes, progress));
+  }
+
+  void repeat() {
+    doubts.revise(
+        (id, bytes) -> {
+          decode(bytes).repeat(sink);
+          return bytes;
+        });
+  }
+
+  private byte @Nullable [] advance(String id, byte[] stored, JobProgress progress) {
+    Doubt doubt = decode(stored);
+    boolean isFinal = settings.finalAfter(doubt.highest) < progress.finalBefore();
+    // The wall clock runs on during an outage, and so says nothing of how far the replay is.
+    boolean due =
+        doubt.open
+            && (doubt.dueAt <= progress.caughtUpTo() || (isFinal && !settings.onWallClock()));
+    if (due) {
+      doubt.settle(row -> emit(id, row));
+    }
+    boolean old = progress.now() >= doubt.restoredAt + REMEMBERED_MILLIS;
+    if (old && !doubt.open && (isFinal || !doubt.raised)) {
+      return null;
+    }
+    index(id, doubt, progress.now());
+    return due ? encode(doubt) : stored;
+  }
+
+  private void index(String id, Doubt doubt, long now) {
+    doubted.set(hashOf(id));
+    nextForgetting = Math.min(nextForgetting, Math.max(now, doubt.restoredAt) + REMEMBERED_MILLIS);
+    if (doubt.open) {
+      nextCaughtUp = Math.min(nextCaughtUp, doubt.dueAt);
+      if (!settings.onWallClock()) {
+        nextFinal = Math.min(nextFinal, settings.finalAfter(doubt.highest));
+      }
+    }
+  }
+
+  private void emit(String id, Event<Result> row) {
+    if (keepsPanes() && row.value().change() == Result.Change.PUT) {
+      scratch.reset();
+      scratch.writeFixedLong(settings.finalAfter(row));
+      scratch.write(Doubt.CODER, row);
+      panes.put(id, scratch.take());
+      panesUntilSweep--;
+    } else if (keepsPanes()) {
+      panes.remove(id);
+    }
+    sink.accept(row);
+  }
+
+  /**
+   * The next sweep comes after as many writes as this one leaves panes, so each write pays once.
+   */
+  private void sweepPanes(long finalBefore) {
+    panesUntilSweep = FEWEST_PANES_TO_SWEEP;
+    panes.revise(
+        (id, bytes) -> {
+          if (new ByteSource(bytes).readFixedLong() < finalBefore) {
+            return null;
+          }
+          panesUntilSweep++;
+          return bytes;
+        });
+  }
+
+  private @Nullable Event<Result> paneOf(String id) {
+    byte[] stored = keepsPanes() ? panes.get(id) : null;
+    return stored == null ? null : new ByteSource(stored, Long.BYTES).read(Doubt.CODER);
+  }
+
+  private @Nullable Doubt doubtOf(String id) {
+    byte[] stored = doubted.get(hashOf(id)) ? doubts.get(id) : null;
+    return stored == null ? null : decode(stored);
+  }
+
+  private Doubt decode(byte[] bytes) {
+    ByteSource in = new ByteSource(bytes);
+    return in.readBoolean() ? new PanesDoubt(in) : new RowDoubt(in, settings.hasPanes());
+  }
+
+  private byte[] encode(Doubt doubt) {
+    scratch.reset();
+    scratch.writeBoolean(doubt instanceof PanesDoubt);
+    doubt.writeTo(scratch);
+    return scratch.take();
+  }
+
+  private boolean keepsPanes() {
+    return settings.feed().panes() == Feed.Panes.ACCUMULATING;
+  }
+
+  private boolean discards() {
+    return settings.feed().panes() == Feed.Panes.DISCARDING;
+  }
+
+  private String idOf(Event<Result> result) {
+    return settings.feed().ids().of(result.position());
+  }
+
+  private static int hashOf(String id) {
+    return Math.floorMod(id.hashCode(), HASHES);
+  }
+}

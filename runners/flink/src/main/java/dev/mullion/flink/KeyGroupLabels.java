@@ -1,0 +1,94 @@
+package dev.mullion.flink;
+
+import java.util.OptionalInt;
+import org.apache.beam.sdk.transforms.windowing.PaneInfo;
+import org.apache.beam.sdk.values.WindowedValue;
+import org.apache.beam.sdk.values.WindowedValues;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.CountingOutput;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.WatermarkGaugeExposingOutput;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Makes a step's operator label each output with the key group that it came from. A later operator
+ * of the same worker can then keep state that moves with the step's at a rescale, with no shuffle.
+ *
+ * <p>The label is the index of Beam's pane, which every function hands on and no step uses.
+ */
+final class KeyGroupLabels<T> extends SimpleOperatorFactory<T> {
+  private static final String OUTPUT = "output";
+
+  /** It may do more than make the operator. */
+  private final SimpleOperatorFactory<T> unlabelled;
+
+  KeyGroupLabels(SimpleOperatorFactory<T> unlabelled) {
+    super(unlabelled.getOperator());
+    this.unlabelled = unlabelled;
+  }
+
+  /** Empty for rows that came through no stateful step. */
+  static OptionalInt of(WindowedValue<?> element) {
+    PaneInfo pane = element.getPaneInfo();
+    return pane.getTiming() == PaneInfo.Timing.EARLY
+        ? OptionalInt.of((int) pane.getIndex())
+        : OptionalInt.empty();
+  }
+
+  @Override
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As Flink declares them.
+  public <O extends StreamOperator<T>> O createStreamOperator(
+      StreamOperatorParameters<T> parameters) {
+    unlabelled.setProcessingTimeService(processingTimeService);
+    O operator = unlabelled.createStreamOperator(parameters);
+    try {
+      var plain =
+          (WatermarkGaugeExposingOutput<StreamRecord<T>>)
+              FieldUtils.readField(operator, OUTPUT, true);
+      FieldUtils.writeField(
+          operator, OUTPUT, new Labelling<>(plain, (AbstractStreamOperator<?>) operator), true);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+    return operator;
+  }
+
+  /** Extends the one output that forwards all else in each of Flink's releases. */
+  private static final class Labelling<T> extends CountingOutput<T> {
+    private final AbstractStreamOperator<?> step;
+
+    Labelling(WatermarkGaugeExposingOutput<StreamRecord<T>> plain, AbstractStreamOperator<?> step) {
+      super(plain, new SimpleCounter());
+      this.step = step;
+    }
+
+    @Override
+    public void collect(StreamRecord<T> record) {
+      super.collect(labelled(record));
+    }
+
+    @Override
+    public <X> void collect(OutputTag<X> tag, StreamRecord<X> record) {
+      super.collect(tag, labelled(record));
+    }
+
+    private <X> StreamRecord<X> labelled(StreamRecord<X> record) {
+      WindowedValue<?> element = (WindowedValue<?>) record.getValue();
+      int group =
+          ((AbstractKeyedStateBackend<?>) step.getKeyedStateBackend()).getCurrentKeyGroupIndex();
+      PaneInfo label = PaneInfo.createPane(group == 0, false, PaneInfo.Timing.EARLY, group, -1);
+      @SuppressWarnings("unchecked") // It differs from the record's own only in its pane.
+      X same =
+          (X)
+              WindowedValues.of(
+                  element.getValue(), element.getTimestamp(), element.getWindows(), label);
+      return record.copy(same);
+    }
+  }
+}
