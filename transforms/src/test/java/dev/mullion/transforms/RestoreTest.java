@@ -102,6 +102,7 @@ public class RestoreTest {
   @Test
   public void formatOneOpensWhole() throws CoderException {
     Simulator<Long, WindowResult<Long>> run = restored(TENS, IN_EVENT_TIME);
+    run.restoreWatermarkTimer(0, 19);
     send(run, 3);
     send(run, 17);
 

@@ -240,6 +240,11 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
     openShards();
   }
 
+  /** Sets a shard's timer, as a runner does that restores it beside the cells. */
+  void restoreWatermarkTimer(int shard, long time) {
+    shards.get(shard).setWatermarkTimer(time, time);
+  }
+
   List<MemoryCells> state() {
     flush();
     return shards.stream().map(worker -> worker.cells).toList();

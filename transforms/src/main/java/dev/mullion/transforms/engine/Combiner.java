@@ -178,8 +178,8 @@ final class Combiner<K, V, A> {
     for (SliceAccumulator<A> partial : all) {
       open.clearPlacesOf(partial);
       body.reset();
-      Envelope.writePartialHead(
-          partial.due, partial.id, partial.time, partial.aggregate.count(), body);
+      Envelope.writePartialHead(partial.due, partial.time, partial.aggregate.count(), body);
+      partial.id.writeFramed(body);
       slicing.aggregator().write(partial.aggregate, body);
       if (partial.batch == null) {
         sender.send(partial.id.shard(plan.shards()), partial.due, body);

@@ -57,12 +57,11 @@ final class Envelope {
     out.writeLong(watermark - due);
   }
 
-  /** Writes all of a partial aggregate's record but the partial aggregate. */
-  static void writePartialHead(long due, CellId key, long time, long count, ByteSink out) {
+  /** Writes all of a partial aggregate's record that comes before its key. */
+  static void writePartialHead(long due, long time, long count, ByteSink out) {
     out.write(PARTIAL);
     out.writeLong(time - due);
     out.writeLong(count);
-    key.writeFramed(out);
   }
 
   static void writeSpeculative(ByteSink partials, ByteSink events, ByteSink out) {

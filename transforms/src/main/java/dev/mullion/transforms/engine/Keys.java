@@ -90,6 +90,10 @@ final class Keys<K, V, O> {
     return ids;
   }
 
+  long size() {
+    return storedOnly + loaded.size();
+  }
+
   boolean isEmpty() {
     return storedOnly == 0 && loaded.isEmpty();
   }

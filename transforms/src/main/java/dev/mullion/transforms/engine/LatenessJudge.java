@@ -48,8 +48,9 @@ final class LatenessJudge<K, V, O> {
     putsOff =
         slicing != null
             && !plan.isBatch()
-            && agenda.bytes() < (long) BYTES_PER_KEY * shard.keysPerWake();
+            && agenda.bytes() < (long) BYTES_PER_KEY * shard.keyCount();
     boolean restamps = plan.stampsOnArrival() && watermark != END;
+    agenda.expect(block.length);
     long used = 0;
     for (Records record = new Records(block); record.next(); ) {
       envelope.readHead(record.due(), record.body());
@@ -87,7 +88,12 @@ final class LatenessJudge<K, V, O> {
     while (partial.next()) {
       envelope.readHead(partial.due(), partial.body());
       used += envelope.count;
-      if (partial.due() >= watermark) {
+      if (putsOff && batch.due() - 1 <= Event.MAX_TIME) {
+        restamped.reset();
+        Envelope.writePartialHead(batch.due() - 1, envelope.time, envelope.count, restamped);
+        partial.copyUnreadTo(restamped);
+        agenda.add(batch.due() - 1, restamped);
+      } else if (partial.due() >= watermark) {
         agenda.add(partial);
       } else {
         shard.deliverPartial(partial.body().readCellId(), envelope.time, partial.body());

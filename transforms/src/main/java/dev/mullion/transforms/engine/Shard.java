@@ -132,19 +132,17 @@ final class Shard<K, V, O> {
         storedWakes.add(id);
       } else if (envelope.kind == Envelope.PARTIAL) {
         deliverPartial(id, envelope.time, body);
-      } else if (ordered) {
+      } else if (ordered && (!tied.isEmpty() || (due.hasNext() && due.nextDue() == instant))) {
         tied.add(new Arrival<>(id, envelope.readEvent(body, plan.valueCoder())));
       } else {
         deliver(id, envelope.readEvent(body, plan.valueCoder()));
       }
     }
-    if (tied.size() > 1) {
+    if (!tied.isEmpty()) {
       tied.sort(Comparator.comparing(arrival -> arrival.event().position()));
+      tied.forEach(arrival -> deliver(arrival.key(), arrival.event()));
+      tied.clear();
     }
-    for (Arrival<V> arrival : tied) {
-      deliver(arrival.key(), arrival.event());
-    }
-    tied.clear();
     if (!storedWakes.isEmpty()) {
       wakeStored(instant + 1, !due.hasNext());
     }
@@ -271,7 +269,7 @@ final class Shard<K, V, O> {
   }
 
   private void enqueue(KeySlot<K, V, O> slot) {
-    wakes.computeIfAbsent(slot.queuedWake, time -> new ArrayList<>()).add(slot);
+    wakes.computeIfAbsent(slot.queuedWake, time -> new ArrayList<>(1)).add(slot);
   }
 
   private void addWake(Agenda target, long due, KeySlot<K, V, O> slot) {
@@ -385,8 +383,9 @@ final class Shard<K, V, O> {
     return watermark;
   }
 
-  int keysPerWake() {
-    return keysPerWake;
+  /** How many keys it has, or had when they last woke together. */
+  long keyCount() {
+    return Math.max(keysPerWake, keys.size());
   }
 
   long wallClock() {

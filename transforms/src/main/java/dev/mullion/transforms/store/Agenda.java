@@ -37,6 +37,7 @@ public final class Agenda {
   private final List<Bucket> buckets = new ArrayList<>();
   private @Nullable Bucket lastUsed;
   private long lastBucketId;
+  private int expected;
 
   public Agenda(Cells cells, CellId.Kind kind) {
     this.cells = cells;
@@ -63,6 +64,11 @@ public final class Agenda {
       weight += BUCKET_WEIGHT + (bucket.pending == null ? 0 : bucket.pending.capacity());
     }
     return weight;
+  }
+
+  /** Says that about this many bytes are coming, most of them probably for one bucket. */
+  public void expect(int bytes) {
+    expected = Math.min(bytes, SEGMENT_BYTES);
   }
 
   public void add(Records record) {
@@ -222,7 +228,8 @@ public final class Agenda {
       earliest = Math.min(earliest, due);
       latest = Math.max(latest, due);
       if (pending == null) {
-        pending = new ByteSink();
+        pending = new ByteSink(expected);
+        expected = 0;
       } else if (pending.size() >= SEGMENT_BYTES) {
         store();
       }

@@ -16,8 +16,17 @@ public final class ByteSink extends OutputStream {
   static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private byte[] bytes = new byte[64];
+  private byte[] bytes;
   private int size;
+
+  public ByteSink() {
+    this(0);
+  }
+
+  /** Starts with room for {@code expected} bytes. */
+  public ByteSink(int expected) {
+    bytes = new byte[Math.max(64, expected)];
+  }
 
   @Override
   public void write(int value) {
