@@ -41,6 +41,7 @@ public class CorrectionsIT {
         leader: {from: counts, top: {n: 1, by: n}}
       sinks:
         - {from: totals, jdbc: {url: "${database}", password: "${env:SECRET}", table: undone}}
+        - {from: revised, jdbc: {url: "${database}", password: "${env:SECRET}", table: undone_keys, key: [k]}}
         - {from: totals, file: totals, format: csv}
         - {from: totals, file: lake, format: parquet, roll: 1s}
         - {from: both, kafka: {brokers: "${brokers}", topic: undone-both}}
@@ -67,19 +68,22 @@ public class CorrectionsIT {
     await(both, "a 3", "b 1", "a 3", "b 1");
     checkpoint();
 
-    events.send(0, unsure("b", 4), unsure("d", 14), unsure("c", 15), unsure("c", 16));
-    events.send(0, sure("c", 17), sure("e", 25));
-    await(both, "a 3", "b 1", "c 4", "d 1", "a 3", "b 2", "c 4", "d 1");
-    await(visits, "a 3", "b 1", "c 4", "d 1", "e 1");
-    await(leader, "c 4");
-    awaitTable("a 3", "b 1", "c 4", "d 1");
+    events.send(
+        0, unsure("b", 4), unsure("d", 14), unsure("c", 15), unsure("c", 15), unsure("c", 16));
+    events.send(0, unsure("a", 16), sure("c", 17), sure("e", 25));
+    await(both, "a 3", "a 1", "b 1", "c 5", "d 1", "a 3", "a 1", "b 2", "c 5", "d 1");
+    await(visits, "a 3", "a 1", "b 1", "c 5", "d 1", "e 1");
+    await(leader, "c 5");
+    awaitTable("undone", "a 3", "a 1", "b 1", "c 5", "d 1");
+    awaitTable("undone_keys", "a 1", "b 2", "c 5", "d 1");
     job.cancel();
 
     job.define(JOB.formatted("sure")).submit("--parallelism=2", ONLY_WHEN_ASKED);
     await(both, "a 3", "b 1", "c 2", "a 3", "b 1", "c 2");
     await(visits, "a 3", "b 1", "c 2", "e 1");
     await(leader, "a 3");
-    awaitTable("a 3", "b 1", "c 2");
+    awaitTable("undone", "a 3", "b 1", "c 2");
+    awaitTable("undone_keys", "a 3", "b 1", "c 2");
     Wait.until("the files have the retraction", () -> linesIn("totals").contains(",1,retract"));
     checkpoint();
     assertThat(late.rows(FIELDS), is(empty()));
@@ -106,9 +110,8 @@ public class CorrectionsIT {
                 .toList());
   }
 
-  private void awaitTable(String... expected) throws Exception {
-    Rows.await(
-        job, "the table", List.of(expected), () -> Servers.postgres().rows("undone", FIELDS));
+  private void awaitTable(String table, String... expected) throws Exception {
+    Rows.await(job, table, List.of(expected), () -> Servers.postgres().rows(table, FIELDS));
   }
 
   private String linesIn(String folder) throws Exception {

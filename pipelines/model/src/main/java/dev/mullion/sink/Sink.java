@@ -49,6 +49,11 @@ public interface Sink {
     return true;
   }
 
+  /** The fields by which it keeps only the latest row, if it does not go by {@code result_id}. */
+  default List<String> rowKey() {
+    return List.of();
+  }
+
   /** Refuses rows that this sink cannot hold, with a {@code JobException}. Touches nothing. */
   default void check(Feed feed) {}
 

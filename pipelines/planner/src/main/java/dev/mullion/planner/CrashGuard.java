@@ -53,6 +53,7 @@ record CrashGuard(JobPlan plan) {
     return new Reconciliation(
             planned.name(),
             feed,
+            sink.rowKey(),
             results.timing(),
             windows != null && windows.geometry() instanceof CountedWindows,
             plan.history().sources().stream().allMatch(it -> it.missingBefore() == Event.MIN_TIME))

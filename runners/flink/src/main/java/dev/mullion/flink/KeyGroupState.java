@@ -1,5 +1,7 @@
 package dev.mullion.flink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mullion.sink.reconcile.StateTable;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -62,13 +64,17 @@ final class KeyGroupState {
     }
   }
 
-  StateTable table(String name, int group) throws Exception {
+  StateTable table(String name, int group) {
+    var map =
+        new MapStateDescriptor<>(
+            name, StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
     return new Table(
-        backend.getPartitionedState(
-            VoidNamespace.INSTANCE,
-            VoidNamespaceSerializer.INSTANCE,
-            new MapStateDescriptor<>(
-                name, StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE)),
+        requireNonNull(
+            in(
+                group,
+                () ->
+                    backend.getPartitionedState(
+                        VoidNamespace.INSTANCE, VoidNamespaceSerializer.INSTANCE, map))),
         group);
   }
 

@@ -80,8 +80,7 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
             (AbstractKeyedStateBackend<Integer>) this.<Integer>getKeyedStateBackend());
     reconciler = new Reconciler(settings);
     for (int group : state.groups()) {
-      reconciler.own(
-          group, state.table("doubts", group), state.table("panes", group), row -> add(group, row));
+      reconciler.own(group, name -> state.table(name, group), row -> add(group, row));
     }
     long checkpoint = context.getRestoredCheckpointId().orElse(0);
     Map<Integer, JournalMark> marks = state.marks();

@@ -7,7 +7,9 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,7 @@ final class Ledger {
   private final Reconciliation settings;
   private final StateTable doubts;
   private final StateTable panes;
+  private final @Nullable KeyHolders holders;
   private final Consumer<Event<Result>> sink;
   private final ByteSink scratch = new ByteSink();
 
@@ -37,10 +40,12 @@ final class Ledger {
   private long panesUntilSweep = FEWEST_PANES_TO_SWEEP;
 
   Ledger(
-      Reconciliation settings, StateTable doubts, StateTable panes, Consumer<Event<Result>> sink) {
+      Reconciliation settings, Function<String, StateTable> state, Consumer<Event<Result>> sink) {
     this.settings = settings;
-    this.doubts = doubts;
-    this.panes = panes;
+    this.doubts = state.apply("doubts");
+    this.panes = state.apply("panes");
+    this.holders =
+        settings.rowKey().isEmpty() ? null : new KeyHolders(settings, state.apply("holders"));
     this.sink = sink;
     doubts.revise(
         (id, bytes) -> {
@@ -60,7 +65,7 @@ final class Ledger {
       doubt =
           discards()
               ? new PanesDoubt(written)
-              : new RowDoubt(written, paneOf(id), settings.hasPanes());
+              : new RowDoubt(written, atCheckpoint(id, written), settings.hasPanes());
     }
     doubt.recall(written);
     // Rows come before the watermark that brings them, and a final one is not older than its time.
@@ -73,6 +78,9 @@ final class Ledger {
   }
 
   void write(Event<Result> made, long finalBefore) {
+    if (holders != null) {
+      holders.note(made);
+    }
     if (!hasDoubts() && !keepsPanes()) {
       sink.accept(made);
       return;
@@ -82,8 +90,13 @@ final class Ledger {
     if (doubt == null) {
       emit(id, made);
     } else {
+      boolean wasOpen = doubt.open;
+      Event<Result> written = doubt.highest;
       doubt.remake(made, row -> emit(id, row));
       doubts.put(id, encode(doubt));
+      if (wasOpen && !Revisions.sayTheSame(written, doubt.highest)) {
+        giveKeyBack(id, written);
+      }
     }
     if (panesUntilSweep <= 0) {
       sweepPanes(finalBefore);
@@ -108,7 +121,9 @@ final class Ledger {
   void repeat() {
     doubts.revise(
         (id, bytes) -> {
-          decode(bytes).repeat(sink);
+          Doubt doubt = decode(bytes);
+          doubt.repeat(sink);
+          giveKeyBack(id, doubt.highest);
           return bytes;
         });
   }
@@ -121,7 +136,9 @@ final class Ledger {
         doubt.open
             && (doubt.dueAt <= progress.caughtUpTo() || (isFinal && !settings.onWallClock()));
     if (due) {
+      Event<Result> written = doubt.highest;
       doubt.settle(row -> emit(id, row));
+      giveKeyBack(id, written);
     }
     boolean old = progress.now() >= doubt.restoredAt + REMEMBERED_MILLIS;
     if (old && !doubt.open && (isFinal || !doubt.raised)) {
@@ -129,6 +146,33 @@ final class Ledger {
     }
     index(id, doubt, progress.now());
     return due ? encode(doubt) : stored;
+  }
+
+  /** Writes the result again that {@code written} may have displaced under the sink's key. */
+  private void giveKeyBack(String id, Event<Result> written) {
+    Event<Result> rival = holders == null || discards() ? null : holders.rivalOf(written);
+    if (holders == null || rival == null || idOf(rival).equals(id)) {
+      return;
+    }
+    Doubt doubt = doubtOf(idOf(rival));
+    if (doubt != null && doubt.open) {
+      return;
+    }
+    Event<Result> newest =
+        doubt != null ? doubt.highest : Objects.requireNonNullElse(paneOf(idOf(rival)), rival);
+    if (newest.value().change() == Result.Change.PUT && holders.shareAKey(newest, written)) {
+      sink.accept(newest);
+    }
+  }
+
+  /** A row that was given its key back is in the journal, however long ago it was made. */
+  private @Nullable Event<Result> atCheckpoint(String id, Event<Result> written) {
+    Event<Result> pane = paneOf(id);
+    if (pane != null || holders == null) {
+      return pane;
+    }
+    Event<Result> holder = holders.rivalOf(written);
+    return holder != null && idOf(holder).equals(id) ? holder : null;
   }
 
   private void index(String id, Doubt doubt, long now) {

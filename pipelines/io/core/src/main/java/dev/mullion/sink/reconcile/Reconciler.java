@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Stands between one worker's steps and a sink, so that a reader who keeps the newest row of each
@@ -46,9 +47,9 @@ public final class Reconciler {
     this.settings = settings;
   }
 
-  /** Adds a group of keys, all of whose rows come to this worker, with its state. */
-  public void own(int group, StateTable doubts, StateTable panes, Consumer<Event<Result>> sink) {
-    ledgers.put(group, new Ledger(settings, doubts, panes, sink));
+  /** Adds a group of keys, all of whose rows come to this worker, with its state by name. */
+  public void own(int group, Function<String, StateTable> state, Consumer<Event<Result>> sink) {
+    ledgers.put(group, new Ledger(settings, state, sink));
   }
 
   /**

@@ -16,11 +16,17 @@ import org.apache.beam.sdk.transforms.ParDo;
  * How one sink's results are reconciled.
  *
  * @param sink the name of the sink's transforms
+ * @param rowKey the sink's {@link dev.mullion.sink.Sink#rowKey}
  * @param countWindows whether a window may stay open however far the watermark is past its pane
  * @param readsAllAgain whether a run that starts anew reads every event that an earlier one did
  */
 public record Reconciliation(
-    String sink, Feed feed, Timing timing, boolean countWindows, boolean readsAllAgain)
+    String sink,
+    Feed feed,
+    List<String> rowKey,
+    Timing timing,
+    boolean countWindows,
+    boolean readsAllAgain)
     implements Serializable {
   /** Bounds the state, since a filter may keep the pane that ends such a window from the sink. */
   private static final long OPEN_COUNT_WINDOW_MILLIS = Duration.ofDays(1).toMillis();

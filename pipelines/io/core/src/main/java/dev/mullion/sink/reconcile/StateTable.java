@@ -3,7 +3,7 @@ package dev.mullion.sink.reconcile;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes by {@code result_id}, in the runner's state. */
+/** Bytes by text, such as a {@code result_id}, in the runner's state. */
 public interface StateTable {
   byte @Nullable [] get(String id);
 

@@ -83,6 +83,22 @@ public class ReconcilerTest {
   }
 
   @Test
+  public void aKeyGoesBackToItsRowBeforeAndKeepsItThroughASecondCrash() {
+    Worker worker = new Worker(Panes.SINGLE, "n");
+    worker.write(row(1, "card", 0), row(2, "other card", 0));
+    worker.checkpoint();
+    worker.write(row(3, "card", 0));
+    for (int crash = 0; crash < 2; crash++) {
+      worker.crash();
+      worker.sink.clear();
+      worker.waitAt(1_000);
+
+      assertThat(newest(worker.sink, false).keySet(), contains(1L));
+      assertThat(worker.sink.get(worker.sink.size() - 1).time(), is(1L));
+    }
+  }
+
+  @Test
   public void aCorrectionLeavesARowsOwnRevisionAlone() {
     Row own = Row.of(Layout.of("revision"), "B");
     Event<Result> correction = Event.live(new Result(own, 1, PUT), 0, Position.of(1, 1));
@@ -99,13 +115,13 @@ public class ReconcilerTest {
       worker.watermark = id;
       worker.write(row(id, "a", 5));
     }
-    assertThat(worker.panes.entries.size(), is(lessThan(1_000)));
+    assertThat(worker.state.get("panes").entries.size(), is(lessThan(1_000)));
 
     worker.crash();
     worker.waitAt(20_000);
     worker.now += Duration.ofHours(2).toMillis();
     worker.waitAt(20_000);
-    assertThat(worker.doubts.entries, is(anEmptyMap()));
+    assertThat(worker.state.get("doubts").entries, is(anEmptyMap()));
     assertThat(worker.reconciler.hasDoubts(), is(false));
   }
 
@@ -287,10 +303,9 @@ public class ReconcilerTest {
     final Feed feed;
     final List<Event<Result>> sink = new ArrayList<>();
     final List<Map.Entry<Event<Result>, Long>> journal = new ArrayList<>();
-    Table doubts = new Table(new TreeMap<>());
-    Table panes = doubts.copy();
-    Table savedDoubts = doubts.copy();
-    Table savedPanes = doubts.copy();
+    final List<String> rowKey;
+    Map<String, Table> state = new HashMap<>();
+    Map<String, Table> saved = Map.of();
     Reconciler reconciler;
     long watermark;
     long now;
@@ -298,7 +313,8 @@ public class ReconcilerTest {
     /** The rows since the last checkpoint or restore, of which a crash may lose the last. */
     int unconfirmed;
 
-    Worker(Panes kind) {
+    Worker(Panes kind, String... rowKey) {
+      this.rowKey = List.of(rowKey);
       feed = SinkDriver.feed(kind, false);
       reconciler = restored();
     }
@@ -320,8 +336,7 @@ public class ReconcilerTest {
     }
 
     void checkpoint() {
-      savedDoubts = doubts.copy();
-      savedPanes = panes.copy();
+      saved = copyOf(state);
       journal.clear();
       unconfirmed = 0;
     }
@@ -337,15 +352,20 @@ public class ReconcilerTest {
       return sink.stream().map(it -> it.value().row().get("n") + "@" + Revisions.of(it)).toList();
     }
 
+    private static Map<String, Table> copyOf(Map<String, Table> tables) {
+      Map<String, Table> copy = new HashMap<>(tables);
+      copy.replaceAll((name, table) -> table.copy());
+      return copy;
+    }
+
     private Reconciler restored() {
-      doubts = savedDoubts.copy();
-      panes = savedPanes.copy();
+      state = copyOf(saved);
       Timing timing = new Timing(Timing.Kind.LIVE, Timing.Clock.WATERMARK, LATENESS);
-      Reconciler made = new Reconciler(new Reconciliation("out", feed, timing, false, true));
+      Reconciler made =
+          new Reconciler(new Reconciliation("out", feed, rowKey, timing, false, true));
       made.own(
           0,
-          doubts,
-          panes,
+          name -> state.computeIfAbsent(name, absent -> new Table(new TreeMap<>())),
           row -> {
             journal.add(Map.entry(row, watermark));
             sink.add(row);

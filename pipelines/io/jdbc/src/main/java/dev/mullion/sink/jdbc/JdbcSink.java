@@ -82,6 +82,11 @@ public final class JdbcSink implements DeliveringSink {
   }
 
   @Override
+  public List<String> rowKey() {
+    return key.fields();
+  }
+
+  @Override
   public Delivery delivery() {
     return delivery;
   }
