@@ -12,18 +12,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.After;
 import org.junit.Rule;
 import org.junit.Test;
 
-/** Numbered events go to a topic and a bucket, which must each show every number once. */
+/** Numbered events go to a topic or a bucket, which must show every number once. */
 public class ExactlyOnceIT {
   private static final String JOB =
       """
@@ -47,6 +50,7 @@ public class ExactlyOnceIT {
   @Rule public final Job job = new Job();
 
   private int sent;
+  private boolean copyStarted;
 
   @Test
   public void eachRowIsVisibleOnceThroughAStopARescaleAndASecondCopy() throws Exception {
@@ -69,6 +73,7 @@ public class ExactlyOnceIT {
     assertThat(backwards.output(), containsString("so it would repeat them"));
 
     job.submit("--parallelism=2", newest);
+    copyStarted = true;
     job.runOnCluster("--parallelism=2", newest, "--jobName=" + COPY).succeed();
     Wait.until(
         "one copy has given up",
@@ -82,8 +87,75 @@ public class ExactlyOnceIT {
     assertThat(rejectedReasons(), contains("undeliverable"));
   }
 
+  @Test
+  public void aTransactionThatTimesOutOrIsCutShortByACrashLosesNothing() throws Exception {
+    job.named("timed_out", 2)
+        .define(
+            """
+            sources: {orders: {generate: {rate: 5000}, lag: 0s}}
+            steps: {numbers: {from: orders, select: [order_id AS n]}}
+            sinks:
+              - from: numbers
+                kafka: {brokers: "${brokers}", topic: "${name}", properties: {transaction.timeout.ms: 3000}}
+                delivery: exactly_once
+            """);
+    Child first = job.runEmbedded();
+    String id = pauseInTransaction(first);
+    Wait.until("the broker has aborted it", () -> !openTransactions().contains(id));
+    int before = numbersIn(job.name()).size();
+    first.resume();
+    Wait.until("the job goes on", () -> numbersIn(job.name()).size() > before);
+
+    pauseInTransaction(first);
+    first.close();
+    int atCrash = numbersIn(job.name()).size();
+    Child second = job.runEmbedded();
+    Wait.until("the job has resumed", () -> numbersIn(job.name()).size() > atCrash + 20_000);
+    second.close();
+
+    // A commit reaches the partitions one after the other.
+    Wait.until("no transaction is open", () -> openTransactions().isEmpty());
+    List<Integer> numbers = numbersIn(job.name());
+    assertThat(numbers.size(), is(numbers.get(numbers.size() - 1)));
+    assertThat(Set.copyOf(numbers).size(), is(numbers.size()));
+  }
+
+  /** Returns the id of the transaction. */
+  private String pauseInTransaction(Child run) throws Exception {
+    while (true) {
+      run.requireAlive();
+      run.pause();
+      Optional<String> open = openTransactions().stream().findAny();
+      if (open.isPresent()) {
+        return open.get();
+      }
+      run.resume();
+      Thread.sleep(50);
+    }
+  }
+
+  /** Those that have written to the test's topic. */
+  private List<String> openTransactions() throws Exception {
+    try (Admin admin = Servers.broker().admin()) {
+      List<String> ids =
+          admin.listTransactions().all().get().stream()
+              .map(TransactionListing::transactionalId)
+              .toList();
+      Map<String, TransactionDescription> all = admin.describeTransactions(ids).all().get();
+      return ids.stream()
+          .filter(
+              id ->
+                  all.get(id).topicPartitions().stream()
+                      .anyMatch(partition -> partition.topic().equals(job.name())))
+          .toList();
+    }
+  }
+
   @After
   public void cancelTheCopy() throws Exception {
+    if (!copyStarted) {
+      return;
+    }
     for (JsonNode running : jobsThatAre("RUNNING")) {
       if (running.path("name").asText().equals(COPY)) {
         Servers.flink().request("PATCH", "/jobs/" + running.path("jid").asText(), "");
@@ -130,16 +202,14 @@ public class ExactlyOnceIT {
         inTopic(), is(IntStream.range(0, sent).filter(n -> n != TOO_LARGE).boxed().toList()));
   }
 
-  private List<Integer> inTopic() throws Exception {
+  private static List<Integer> inTopic() throws Exception {
+    return numbersIn("once_out");
+  }
+
+  private static List<Integer> numbersIn(String topic) throws Exception {
     List<Integer> numbers = new ArrayList<>();
-    Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers", Servers.broker().address(),
-            "auto.offset.reset", "earliest",
-            "isolation.level", "read_committed");
     Consumer<String, String> consumer =
-        new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
-    consumer.assign(List.of(new TopicPartition("once_out", 0), new TopicPartition("once_out", 1)));
+        Servers.broker().consumer(topic, Map.of("isolation.level", "read_committed"));
     Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
     while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
       for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(100))) {
