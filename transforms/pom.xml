@@ -226,5 +226,57 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Fails if a program that was built on the release's API could no longer be compiled or linked. -->
+      <id>compare-api</id>
+      <activation>
+        <property>
+          <name>released.jar</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${released.jar}</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>dev.mullion.transforms</include>
+                  <include>dev.mullion.transforms.event</include>
+                  <include>dev.mullion.transforms.lookup</include>
+                </includes>
+                <overrideCompatibilityChangeParameters>
+                  <!-- The abstract classes have no constructor by which a program could extend them. -->
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_SUPERCLASS</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
