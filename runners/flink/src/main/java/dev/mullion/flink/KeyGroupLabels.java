@@ -6,7 +6,7 @@ import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.metrics.SimpleCounter;
-import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.CountingOutput;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
@@ -31,6 +31,15 @@ final class KeyGroupLabels<T> extends SimpleOperatorFactory<T> {
   KeyGroupLabels(SimpleOperatorFactory<T> unlabelled) {
     super(unlabelled.getOperator());
     this.unlabelled = unlabelled;
+  }
+
+  /** How many key groups the operator has, over all its workers. */
+  static int groupsOf(AbstractStreamOperator<?> operator) {
+    return operator
+        .getContainingTask()
+        .getEnvironment()
+        .getTaskInfo()
+        .getMaxNumberOfParallelSubtasks();
   }
 
   /** Empty for rows that came through no stateful step. */
@@ -80,8 +89,7 @@ final class KeyGroupLabels<T> extends SimpleOperatorFactory<T> {
 
     private <X> StreamRecord<X> labelled(StreamRecord<X> record) {
       WindowedValue<?> element = (WindowedValue<?>) record.getValue();
-      int group =
-          ((AbstractKeyedStateBackend<?>) step.getKeyedStateBackend()).getCurrentKeyGroupIndex();
+      int group = KeyGroupRangeAssignment.assignToKeyGroup(step.getCurrentKey(), groupsOf(step));
       PaneInfo label = PaneInfo.createPane(group == 0, false, PaneInfo.Timing.EARLY, group, -1);
       @SuppressWarnings("unchecked") // It differs from the record's own only in its pane.
       X same =

@@ -14,7 +14,7 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
-import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link ReconcileOperator}'s state. Each key group's is under the lowest integer in it. */
 final class KeyGroupState {
-  private final AbstractKeyedStateBackend<Integer> backend;
+  private final CheckpointableKeyedStateBackend<Integer> backend;
   private final Map<Integer, Integer> keys = new HashMap<>();
   private final ValueState<String> mark;
 
-  KeyGroupState(AbstractKeyedStateBackend<Integer> backend) throws Exception {
+  KeyGroupState(CheckpointableKeyedStateBackend<Integer> backend, int allGroups) throws Exception {
     this.backend = backend;
     for (int key = 0; keys.size() < groups().getNumberOfKeyGroups(); key++) {
-      int group = KeyGroupRangeAssignment.assignToKeyGroup(key, backend.getNumberOfKeyGroups());
+      int group = KeyGroupRangeAssignment.assignToKeyGroup(key, allGroups);
       if (groups().contains(group)) {
         keys.putIfAbsent(group, key);
       }

@@ -18,7 +18,7 @@ import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -62,6 +62,7 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
    * @param journals the folder of this sink's journals, of which each line of runs has one
    * @param firstJournal the name of the one for a run that starts anew
    */
+  @SuppressWarnings("NullAway.Init") // Flink calls initializeState first.
   ReconcileOperator(Reconciliation settings, String journals, String firstJournal) {
     this.settings = settings;
     this.journals = journals;
@@ -77,7 +78,8 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
     oldWorkerWrote = new AtomicBoolean();
     state =
         new KeyGroupState(
-            (AbstractKeyedStateBackend<Integer>) this.<Integer>getKeyedStateBackend());
+            (CheckpointableKeyedStateBackend<Integer>) this.<Integer>getKeyedStateBackend(),
+            KeyGroupLabels.groupsOf(this));
     reconciler = new Reconciler(settings);
     for (int group : state.groups()) {
       reconciler.own(group, name -> state.table(name, group), row -> add(group, row));

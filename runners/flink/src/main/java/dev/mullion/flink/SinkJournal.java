@@ -124,14 +124,16 @@ final class SinkJournal {
     }
   }
 
-  /** Whether an earlier writer of these groups has left a note since the last call. */
+  /**
+   * Whether any earlier worker has left a note since the last call. A sink may shuffle its rows.
+   */
   boolean hasNewNote() throws IOException {
-    return notesSeen.addAll(filesOf(folder.inside(NOTES), lease.groups()));
+    return notesSeen.addAll(folder.inside(NOTES).list());
   }
 
   /** Call it when the sink can send no more. */
   void leaveNoteIfReplaced() throws IOException {
-    if (written > 0 && !folder.has(lease)) {
+    if (!folder.has(lease)) {
       folder.inside(NOTES).write(lease, new byte[0]);
     }
   }
@@ -147,9 +149,11 @@ final class SinkJournal {
       Set<Integer> groups = new HashSet<>();
       for (int group : file.groups().getIntersection(lease.groups())) {
         JournalMark mark = marks.get(group);
-        if (mark != null && mark.folder().equals(from.path().toString())
-            ? mark.isFollowedBy(file, lease.restoredFrom())
-            : file.restoredFrom() >= lease.restoredFrom()) {
+        boolean follows =
+            (mark != null && mark.folder().equals(from.path().toString()))
+                ? mark.isFollowedBy(file, lease.restoredFrom())
+                : file.restoredFrom() >= lease.restoredFrom();
+        if (follows) {
           groups.add(group);
         }
       }
