@@ -16,6 +16,7 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.event.Timing;
 import dev.mullion.transforms.runner.RunnerKind;
+import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.MemoryCells;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,6 +83,20 @@ public class CacheTest {
     assertThat(step.results, is(0));
     step.advanceTo(1_009_999);
     assertThat(step.results, is(5_000));
+  }
+
+  @Test
+  public void aWindowOfManyKeysWithFewEventsEachKeepsNoKeyUntilItEnds() {
+    Step<?> step = new Step<>(Aggregate.fixed(millis(6_000)).perKey(Sum.ofLongs()));
+    for (int round = 0; round < 23; round++) {
+      int first = round * 1_000;
+      step.call(1_000, i -> (first + i) % 2_000);
+    }
+
+    assertThat(step.results, is(3 * 2_000));
+    assertThat(
+        step.cells.contents().keySet().stream().filter(id -> id.is(CellId.Kind.KEY)).count(),
+        is(0L));
   }
 
   @Test

@@ -207,6 +207,7 @@ final class Shard<K, V, O> {
       watermark = Math.max(watermark, Math.min(target, watermark + 1));
       List<KeySlot<K, V, O>> slots = List.copyOf(wakingThisInstant);
       wakingThisInstant.clear();
+      keysPerWake = Math.max(slots.size(), keysPerWake / 2);
       for (KeySlot<K, V, O> slot : slots) {
         if (slot.wakesThisInstant) {
           slot.wakesThisInstant = false;
