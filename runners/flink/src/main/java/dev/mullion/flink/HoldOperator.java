@@ -52,6 +52,7 @@ final class HoldOperator<T> extends AbstractStreamOperator<WindowedValue<List<Ev
   private transient List<Event<T>> batch;
   private transient long batchBytes;
 
+  @SuppressWarnings("NullAway.Init") // Flink calls initializeState first.
   private HoldOperator(HoldFn<T> hold) {
     this.coder = hold.coder();
   }

@@ -77,6 +77,7 @@ final class OutboxOperator extends AbstractStreamOperator<WindowedValue<Void>>
   /**
    * {@code lineage} serves unless the restored state has one. See {@link Publisher} for the rest.
    */
+  @SuppressWarnings("NullAway.Init") // Flink calls initializeState first.
   OutboxOperator(OutboxFn sink, OutboxFn first, String run, Lineage lineage) {
     this.sink = sink;
     this.first = first;

@@ -6,6 +6,7 @@ import dev.mullion.format.MessageWriting;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.kafka.KafkaTopic;
+import dev.mullion.row.Field;
 import dev.mullion.row.Rejected;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.Result;
@@ -106,6 +107,11 @@ public final class KafkaSink implements DeliveringSink {
   @Override
   public Destination destination(Feed feed) {
     return new TopicWriter.Opener(topic, new RecordEncoding(feed, key, values));
+  }
+
+  @Override
+  public List<String> rowKey() {
+    return key == null ? List.of() : key.fields().stream().map(Field::name).toList();
   }
 
   @Override
