@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.job.JobException;
 import dev.mullion.jobfile.JobReader;
 import dev.mullion.report.Report;
 import dev.mullion.run.BeamOptions;
@@ -53,10 +54,23 @@ final class RunCommand implements Callable<Integer> {
           "Also writes a page with charts of the results, and keeps it up to date during the run.")
   private @Nullable Path report;
 
+  @Option(
+      names = "--metrics",
+      paramLabel = "[HOST:]PORT",
+      description =
+          "Serves the run's counters, watermark lag and state size for Prometheus, on 127.0.0.1"
+              + " unless a host is given.")
+  private @Nullable String metrics;
+
   @Unmatched private List<String> forBeam = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
+    if (metrics != null && forBeam.stream().anyMatch("--attachedMode=false"::equalsIgnoreCase)) {
+      throw new JobException(
+          "--metrics is served by this command, which --attachedMode=false ends at once; stay"
+              + " attached, or give the cluster a metric reporter, which has the same series");
+    }
     // Beam takes about as long to learn its options as the job takes to plan.
     CompletableFuture<BeamOptions> beam =
         CompletableFuture.supplyAsync(
@@ -69,7 +83,13 @@ final class RunCommand implements Callable<Integer> {
     if (report != null) {
       observers.add(new Report(report, reader.plan()));
     }
-    new JobRun(reader, beam.join(), observers).run();
+    try (MetricsServer server =
+        metrics == null ? null : new MetricsServer(metrics, reader.plan(), beam.join())) {
+      if (server != null) {
+        observers.add(server);
+      }
+      new JobRun(reader, beam.join(), observers).run();
+    }
     return ExitCode.OK;
   }
 }

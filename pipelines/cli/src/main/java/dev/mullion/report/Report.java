@@ -59,8 +59,8 @@ public final class Report implements RunObserver {
   }
 
   @Override
-  public Path output() {
-    return file;
+  public List<Path> outputs() {
+    return List.of(file);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.mullion.run;
 
 import dev.mullion.job.JobException;
+import dev.mullion.source.read.AlignmentOptions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ public record BeamOptions(
       }
     }
     RunnerSupport support = supportFor(runner);
+    PipelineOptionsFactory.register(AlignmentOptions.class);
     try {
       PipelineOptions options =
           PipelineOptionsFactory.fromArgs(arguments.toArray(String[]::new))

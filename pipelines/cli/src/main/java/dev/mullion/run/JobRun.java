@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.mullion.job.RunException;
 import dev.mullion.jobfile.JobReader;
+import dev.mullion.metrics.Owner;
+import dev.mullion.metrics.OwnerOptions;
 import dev.mullion.plan.JobHistory.SourceEntry;
 import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import dev.mullion.planner.JobPipeline;
 import dev.mullion.run.RunObserver.Ending;
+import dev.mullion.source.read.AlignmentOptions;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,7 +88,7 @@ public final class JobRun {
     if (support.isCluster(beam.options())) {
       plan.checkForCluster();
     }
-    advanceTo(checker.apply(observers.stream().map(RunObserver::output).toList()));
+    advanceTo(checker.apply(observers.stream().flatMap(each -> each.outputs().stream()).toList()));
 
     support.tune(
         beam.options(),
@@ -106,6 +109,10 @@ public final class JobRun {
   /** Returns null if Ctrl-C came first. */
   private @Nullable PipelineResult start() throws IOException {
     advanceTo(Resuming.takeUp(plan, support));
+    if (plan.kind() != Timing.Kind.BATCH) {
+      beam.options().as(AlignmentOptions.class).setMeetingSources(MeetingSources.of(plan));
+      beam.options().as(OwnerOptions.class).setMetricOwners(Owner.allOf(plan));
+    }
     Pipeline pipeline = Pipeline.create(beam.options());
     JobPipeline built = new JobPipeline(plan, pipeline, support.shards());
     synchronized (this) {

@@ -4,9 +4,10 @@ import dev.mullion.planner.JobPipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.apache.beam.sdk.metrics.MetricResults;
 
-/** Keeps a file that tells of a run, such as its summary. No two of its calls overlap. */
+/** Tells of a run, as its summary file does. No two of its calls overlap. */
 public interface RunObserver {
   /** How a run ended. */
   enum Ending {
@@ -15,8 +16,10 @@ public interface RunObserver {
     INTERRUPTED
   }
 
-  /** The file, which may not be one that the job reads or writes. */
-  Path output();
+  /** The files that it writes, which the job may not read or write. */
+  default List<Path> outputs() {
+    return List.of();
+  }
 
   /** Adds whatever readers it needs to the pipeline, before that starts. */
   default void attach(JobPipeline pipeline, boolean onCluster) throws IOException {}
@@ -24,5 +27,5 @@ public interface RunObserver {
   /** Called about once a second during the run, and once more just before {@link #ended}. */
   default void progress(Summary summary, MetricResults metrics) throws IOException {}
 
-  void ended(Ending ending, Summary summary, Duration elapsed) throws IOException;
+  default void ended(Ending ending, Summary summary, Duration elapsed) throws IOException {}
 }

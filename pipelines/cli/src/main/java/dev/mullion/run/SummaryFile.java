@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** {@code --summary}: writes how the run ended, and its counts, as JSON. */
@@ -18,8 +19,8 @@ public final class SummaryFile implements RunObserver {
   }
 
   @Override
-  public Path output() {
-    return file;
+  public List<Path> outputs() {
+    return List.of(file);
   }
 
   @Override

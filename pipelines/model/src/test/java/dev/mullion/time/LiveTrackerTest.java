@@ -7,6 +7,7 @@ import static dev.mullion.transforms.event.Event.MIN_TIME;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import dev.mullion.transforms.watermark.LiveTracker;
 import java.util.List;
 import org.junit.Test;
 

@@ -9,6 +9,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches into the graph that Beam made, since Beam has no way to register a translation. */
@@ -45,7 +46,7 @@ final class BeamOperators {
     replace(node, SimpleOperatorFactory.of(operator));
   }
 
-  static void replace(StreamNode node, SimpleOperatorFactory<?> factory)
+  static void replace(StreamNode node, StreamOperatorFactory<?> factory)
       throws IllegalAccessException {
     factory.setChainingStrategy(node.getOperatorFactory().getChainingStrategy());
     FieldUtils.writeField(node, "operatorFactory", factory, true);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -132,7 +133,9 @@ final class FlinkJob implements PipelineResult {
 
   private void readRunningMetrics() {
     try {
-      lastSeen = new RunningMetrics(rest.metrics(id(), RunningMetrics::isBeams));
+      List<FlinkRest.Metric> metrics = new ArrayList<>(rest.metrics(id(), RunningMetrics::isBeams));
+      rest.checkpointBytes(id()).ifPresent(bytes -> metrics.add(RunningMetrics.checkpoint(bytes)));
+      lastSeen = new RunningMetrics(metrics);
     } catch (IOException e) {
       // The job is ending or the cluster is busy, and a status line must not fail the run.
     }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -89,6 +90,13 @@ final class FlinkRest {
       }
     }
     return metrics;
+  }
+
+  /** The full size of the job's last completed checkpoint, if it has made one. */
+  OptionalLong checkpointBytes(String jobId) throws IOException {
+    JsonNode found = get("/jobs/" + jobId + "/metrics?get=lastCheckpointFullSize");
+    long bytes = found.path(0).path("value").asLong(-1);
+    return bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
   }
 
   private JsonNode get(String path) throws IOException {

@@ -1,8 +1,11 @@
 package dev.mullion.flink;
 
+import static dev.mullion.transforms.store.MeteredCells.CHECKPOINT_BYTES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.beam.sdk.metrics.GaugeResult;
 import org.apache.beam.sdk.metrics.MetricKey;
 import org.apache.beam.sdk.metrics.MetricName;
@@ -23,10 +26,18 @@ import org.joda.time.Instant;
  * query's filter spells it; otherwise it is split at the last underscore.
  */
 final class RunningMetrics extends MetricResults {
+  private static final Pattern BLURRED = Pattern.compile("[ .:,]");
+
   private final List<FlinkRest.Metric> metrics;
 
   RunningMetrics(List<FlinkRest.Metric> metrics) {
     this.metrics = metrics;
+  }
+
+  /** The size of the last checkpoint, as if it were one of Beam's gauges. */
+  static FlinkRest.Metric checkpoint(long bytes) {
+    String id = "job." + shownAs(CHECKPOINT_BYTES.getNamespace(), CHECKPOINT_BYTES.getName());
+    return new FlinkRest.Metric(id, bytes, bytes);
   }
 
   /** Whether an id has the form {@code operator.namespace_name}, which Flink's own have not. */
@@ -52,6 +63,10 @@ final class RunningMetrics extends MetricResults {
     return MetricQueryResults.create(counters, List.of(), gauges, List.of(), List.of(), List.of());
   }
 
+  private static String shownAs(String namespace, String name) {
+    return BLURRED.matcher(namespace + "." + name).replaceAll("_");
+  }
+
   private static Optional<MetricName> nameOf(String shown, MetricsFilter filter) {
     int last = shown.lastIndexOf('_');
     String namespace = shown.substring(0, last);
@@ -61,7 +76,7 @@ final class RunningMetrics extends MetricResults {
     }
     for (MetricNameFilter wanted : filter.names()) {
       String wantedName = wanted.getName() == null ? name : wanted.getName();
-      if (shown.equals((wanted.getNamespace() + "." + wantedName).replaceAll("[ .:,]", "_"))) {
+      if (shown.equals(shownAs(wanted.getNamespace(), wantedName))) {
         return Optional.of(MetricName.named(wanted.getNamespace(), wantedName));
       }
     }

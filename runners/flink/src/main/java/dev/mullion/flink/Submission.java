@@ -127,6 +127,7 @@ final class Submission extends StreamExecutionEnvironment {
     NativeSending.applyTo(graph, options);
     HoldOperator.applyTo(graph);
     edit.applyTo(graph);
+    JobHooks.applyTo(graph, options);
     graph.setJobName(jobName);
     client = context == null ? executeAsync(graph) : context.executeAsync(graph);
     return client;

@@ -2,6 +2,7 @@ package dev.mullion.transforms.store;
 
 import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.metrics.Counter;
+import org.apache.beam.sdk.metrics.MetricName;
 import org.apache.beam.sdk.metrics.Metrics;
 import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class MeteredCells implements Cells {
   /** The counter of the bytes that this run has added to the step's state, less those removed. */
   public static final String BYTES = "stateBytes";
+
+  /** The gauge by which a runner tells the full size of its last checkpoint, which says more. */
+  public static final MetricName CHECKPOINT_BYTES = MetricName.named("mullion.job", "checkpoint");
 
   private static final String EXPERIMENT = "mullion_meter_state";
 

@@ -7,7 +7,9 @@ import dev.mullion.source.read.RecordBatch;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.transforms.event.Event;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,9 @@ final class HistoryReader implements SplitReader {
     }
   }
 
+  /** The files as a part of the backlog, by a number that no partition has. */
+  private static final int FILES = -1;
+
   private final Input input;
   private final int split;
   private final int splits;
@@ -45,6 +50,7 @@ final class HistoryReader implements SplitReader {
   private volatile SplitReader side;
 
   private volatile boolean loading;
+  private long eventsLoaded;
 
   private HistoryReader(Input input, int split, int splits, @Nullable SavedHistory saved) {
     this.input = input;
@@ -88,6 +94,7 @@ final class HistoryReader implements SplitReader {
     if (!loading) {
       return batch;
     }
+    eventsLoaded += batch == null ? 0 : batch.events().size();
     if (side.watermark() == ENDED) {
       side.close();
       side = input.live().open(split, splits, liveStart);
@@ -103,6 +110,24 @@ final class HistoryReader implements SplitReader {
   @Override
   public long watermark() {
     return loading ? Event.MIN_TIME : Math.max(input.until(), side.watermark());
+  }
+
+  /** Nothing is behind the files, so they never wait, and the other splits wait for them. */
+  @Override
+  public List<Unread> backlog() {
+    if (loading) {
+      return List.of(new Unread(FILES, Event.MIN_TIME, eventsLoaded));
+    }
+    return side.backlog().stream()
+        .map(
+            part ->
+                new Unread(part.number(), Math.max(input.until(), part.watermark()), part.events()))
+        .toList();
+  }
+
+  @Override
+  public void pause(Set<Integer> parts) {
+    side.pause(parts);
   }
 
   @Override

@@ -78,7 +78,7 @@ final class BeamReader extends UnboundedSource.UnboundedReader<RecordBatch> {
     if (current != null) {
       current = markingOldEvents(current);
       alertUntil = now + ALERT_MILLIS;
-    } else if (now < alertUntil) {
+    } else if (now < alertUntil && reader.waitsFor() != SplitReader.Wait.OTHER_READERS) {
       current = new RecordBatch();
     }
     return current != null;

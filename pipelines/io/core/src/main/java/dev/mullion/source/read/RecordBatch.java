@@ -3,6 +3,7 @@ package dev.mullion.source.read;
 import dev.mullion.row.Rejected;
 import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
+import dev.mullion.transforms.engine.ManyEvents;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.ListCoder;
 
 /** What became of some consecutive records of a source: one Beam element's worth. */
-public record RecordBatch(List<Event<Row>> events, List<Rejected> rejected) {
+public record RecordBatch(List<Event<Row>> events, List<Rejected> rejected) implements ManyEvents {
   public static final Coder<RecordBatch> CODER = new BatchCoder();
 
   /** One to be filled. */

@@ -45,7 +45,8 @@ public class SourceSplit extends UnboundedSource<RecordBatch, SplitMark> {
   }
 
   SplitReader open(PipelineOptions options, @Nullable String saved) {
-    return WholeSource.openerOf(name, options).open(number, count, saved);
+    SplitReader reader = WholeSource.openerOf(name, options).open(number, count, saved);
+    return AlignedReader.around(reader, name, number, count, options);
   }
 
   void park(SplitReader reader) {

@@ -1,7 +1,9 @@
 package dev.mullion.source.read;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +19,17 @@ public interface SplitReader extends AutoCloseable {
     NONE,
     BROKERS,
     REGISTRY,
-    HISTORY
+    HISTORY,
+    OTHER_READERS
   }
+
+  /**
+   * A part of a split, such as a partition, that has many records ready to be read.
+   *
+   * @param watermark how far it has been read, in event time
+   * @param events how many it has given so far
+   */
+  record Unread(int number, long watermark, long events) {}
 
   /** An input's settings. They travel with the job, but are never saved in a checkpoint. */
   interface Opener extends Serializable {
@@ -34,6 +45,17 @@ public interface SplitReader extends AutoCloseable {
 
   /** Never goes back, not even across a restore. */
   long watermark();
+
+  /**
+   * The parts that have a backlog. A reader that would lose or change events by waiting, as on the
+   * arrival clock, has none.
+   */
+  default List<Unread> backlog() {
+    return List.of();
+  }
+
+  /** Leaves these parts of the {@link #backlog} unread, and reads the others, until told again. */
+  default void pause(Set<Integer> parts) {}
 
   /** The partition that holds the watermark back, or -1 if none does. */
   default int holder() {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -24,11 +25,12 @@ import org.apache.beam.sdk.metrics.MetricsFilter;
 
 /**
  * Each reader's gauges, and the phrase that the status line makes of them. For reader N they are
- * {@code watermarkBehindMsN}, {@code holdingPartitionN}, {@code waitsForN} and, for each field that
- * was in doubt, {@code sawFieldN-HEX}. The field's name is in hexadecimal because Flink rewrites
- * punctuation in a metric's name.
+ * {@code watermarkMsN}, {@code watermarkBehindMsN}, {@code holdingPartitionN}, {@code waitsForN}
+ * and, for each field that was in doubt, {@code sawFieldN-HEX}. The field's name is in hexadecimal
+ * because Flink rewrites punctuation in a metric's name.
  */
 public final class WatermarkGauges {
+  private static final String WATERMARK = "watermarkMs";
   private static final String BEHIND = "watermarkBehindMs";
   private static final String HOLDER = "holdingPartition";
   private static final String WAIT = "waitsFor";
@@ -39,6 +41,7 @@ public final class WatermarkGauges {
 
   private final String source;
   private final int split;
+  private final Gauge at;
   private final Gauge behind;
   private final Gauge holder;
   private final Gauge wait;
@@ -47,6 +50,7 @@ public final class WatermarkGauges {
   WatermarkGauges(String source, int split) {
     this.source = source;
     this.split = split;
+    at = Metrics.gauge(source, WATERMARK + split);
     behind = Metrics.gauge(source, BEHIND + split);
     holder = Metrics.gauge(source, HOLDER + split);
     wait = Metrics.gauge(source, WAIT + split);
@@ -54,6 +58,7 @@ public final class WatermarkGauges {
 
   void update(SplitReader reader, long now) {
     long watermark = reader.watermark();
+    at.set(watermark);
     behind.set(watermark == Event.MIN_TIME ? NOT_BEGUN : Math.max(0, now - watermark));
     holder.set(reader.holder());
     wait.set(reader.waitsFor().ordinal());
@@ -65,6 +70,28 @@ public final class WatermarkGauges {
   private Gauge gaugeOf(String field) {
     return Metrics.gauge(
         source, SAW_FIELD + split + "-" + HexFormat.of().formatHex(field.getBytes(UTF_8)));
+  }
+
+  /** Whether {@code gauges}, a source's by name, are those of any reader. */
+  public static boolean hasReader(Map<String, Long> gauges) {
+    return named(WATERMARK, gauges).findAny().isPresent();
+  }
+
+  /** The lowest watermark among a source's {@code gauges}; empty until each reader has one. */
+  public static OptionalLong lowest(Map<String, Long> gauges) {
+    long lowest =
+        named(WATERMARK, gauges).mapToLong(Map.Entry::getValue).min().orElse(Event.MIN_TIME);
+    return lowest <= Event.OPEN_WATERMARK ? OptionalLong.empty() : OptionalLong.of(lowest);
+  }
+
+  /** Whether a source's {@code gauges} show a reader that waits for a server. */
+  public static boolean isCutOff(Map<String, Long> gauges) {
+    return waitsIn(gauges)
+        .anyMatch(wait -> wait == SplitReader.Wait.BROKERS || wait == SplitReader.Wait.REGISTRY);
+  }
+
+  private static Stream<SplitReader.Wait> waitsIn(Map<String, Long> values) {
+    return named(WAIT, values).map(gauge -> SplitReader.Wait.values()[gauge.getValue().intValue()]);
   }
 
   /** As in "watermark 12s behind, held by partition 3", for the reader that is furthest behind. */
@@ -93,8 +120,7 @@ public final class WatermarkGauges {
   }
 
   private static String waits(Map<String, Long> values) {
-    return named(WAIT, values)
-        .map(gauge -> SplitReader.Wait.values()[gauge.getValue().intValue()])
+    return waitsIn(values)
         .distinct()
         .sorted()
         .map(
@@ -104,6 +130,7 @@ public final class WatermarkGauges {
                   case BROKERS -> ", waiting for the brokers";
                   case REGISTRY -> ", waiting for the schema registry";
                   case HISTORY -> ", loading the history";
+                  case OTHER_READERS -> ", waiting for an older backlog";
                 })
         .collect(joining());
   }

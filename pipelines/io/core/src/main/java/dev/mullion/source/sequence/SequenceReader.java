@@ -5,9 +5,12 @@ import dev.mullion.source.read.RecordBatch;
 import dev.mullion.source.read.SplitReader;
 import dev.mullion.source.sequence.Prefetcher.Fetched;
 import dev.mullion.time.Upcoming;
+import dev.mullion.transforms.event.Timing;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ final class SequenceReader implements SplitReader {
   private final SavedSequence start;
   private final Sequence sequence;
   private final boolean isPipe;
+  private final boolean isReplay;
   private final Prefetcher input;
   private final Stamper stamper;
   private final Deque<Waiting> waiting = new ArrayDeque<>();
@@ -53,12 +57,15 @@ final class SequenceReader implements SplitReader {
   private int waitingRejected;
   private boolean hasFetchedAll;
   private Bookmark place;
+  private long eventsGiven;
+  private boolean paused;
 
   private SequenceReader(Input settings, SavedSequence start) {
     this.start = start;
     this.place = start.place();
     this.sequence = start.restore(settings.sequence());
     this.isPipe = sequence.size() == 0;
+    this.isReplay = settings.reading().kind() == Timing.Kind.REPLAY;
     this.stamper = new Stamper(settings.reading(), start.watermark());
     this.input =
         new Prefetcher(
@@ -67,7 +74,7 @@ final class SequenceReader implements SplitReader {
 
   @Override
   public @Nullable RecordBatch next() {
-    if (waiting.isEmpty() && !fetch()) {
+    if (paused || (waiting.isEmpty() && !fetch())) {
       return null;
     }
     Waiting first = waiting.getFirst();
@@ -79,6 +86,7 @@ final class SequenceReader implements SplitReader {
     waitingEvents -= batch.events().size();
     waitingRejected -= batch.rejected().size();
     place = first.after();
+    eventsGiven += batch.events().size();
     LongStream following =
         waiting.stream().flatMapToLong(each -> Stamper.timesOf(each.batch().events()));
     return batch.isEmpty()
@@ -117,6 +125,18 @@ final class SequenceReader implements SplitReader {
   @Override
   public long watermark() {
     return place.equals(Bookmark.END) ? ENDED : stamper.watermark();
+  }
+
+  @Override
+  public List<Unread> backlog() {
+    return isReplay && !isPipe
+        ? List.of(new Unread(0, stamper.watermark(), eventsGiven))
+        : List.of();
+  }
+
+  @Override
+  public void pause(Set<Integer> parts) {
+    paused = !parts.isEmpty();
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.mullion.source.read.WatermarkGauges;
 import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Timing;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -36,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code kafka: {brokers, topic, start, until, group, properties}}: events from topics. */
 public final class KafkaSource implements StreamSource {
-  private static final Duration DEFAULT_IDLE = Duration.ofMinutes(1);
 
   private static final List<String> BESIDE =
       List.of("time", "fields", "format", "lag", "max_jump", "idle", "quiet");
@@ -98,7 +98,10 @@ public final class KafkaSource implements StreamSource {
                 ? new Disorder(0, 0)
                 : Disorder.read(entry),
             millis(
-                entry.find("idle").map(Setting::durationOrNever).orElse(Optional.of(DEFAULT_IDLE))),
+                entry
+                    .find("idle")
+                    .map(Setting::durationOrNever)
+                    .orElse(Optional.of(TopicWatermark.DEFAULT_IDLE))),
             millis(entry.find("quiet").flatMap(Setting::durationOrNever)));
 
     Optional<Setting> start = kafka.find("start");

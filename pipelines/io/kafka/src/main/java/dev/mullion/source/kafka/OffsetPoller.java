@@ -3,7 +3,8 @@ package dev.mullion.source.kafka;
 import dev.mullion.format.SchemaUnavailableException;
 import dev.mullion.job.RunException;
 import dev.mullion.source.read.BackgroundThread;
-import dev.mullion.time.LiveTracker;
+import dev.mullion.transforms.watermark.PeekedPartition;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 final class OffsetPoller implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  /** Enough that the highest time is among them, or is not far ahead of them. */
-  private static final int HEAD_RECORDS = 50;
-
   /**
    * The topic at one moment.
    *
@@ -43,17 +41,6 @@ final class OffsetPoller implements AutoCloseable {
       Map<Integer, Long> ends,
       Map<Integer, TopicWatermark.Head> elsewhere) {}
 
-  /** The last records of another reader's partition. */
-  private static final class Peeked {
-    final LiveTracker times;
-    long upTo;
-    long events;
-
-    Peeked(LiveTracker times) {
-      this.times = times;
-    }
-  }
-
   private final TopicInput input;
   private final IntPredicate isOwn;
   private final TopicDecoder records;
@@ -62,7 +49,7 @@ final class OffsetPoller implements AutoCloseable {
   private final AtomicReference<Map<Integer, Long>> toCommit = new AtomicReference<>(Map.of());
   private @Nullable Future<Survey> latest;
 
-  private final Map<Integer, Peeked> peeked = new HashMap<>();
+  private final Map<Integer, PeekedPartition> peeked = new HashMap<>();
   private Map<Integer, Long> beginnings = Map.of();
   private @Nullable Offsets offsets;
 
@@ -151,7 +138,7 @@ final class OffsetPoller implements AutoCloseable {
         .forEach(
             (number, end) -> {
               if (!isOwn.test(number)) {
-                long from = Math.max(end - HEAD_RECORDS, peeked(number, now).upTo);
+                long from = peeked(number, now).unseenFrom(end);
                 unseen.put(number, new Offsets.Range(from, end));
               }
             });
@@ -168,18 +155,11 @@ final class OffsetPoller implements AutoCloseable {
             });
     Map<Integer, TopicWatermark.Head> heads = new HashMap<>();
     unseen.forEach(
-        (number, range) -> {
-          Peeked head = peeked(number, now);
-          for (long time : times.getOrDefault(number, List.of())) {
-            head.times.observe(time, now);
-            head.events++;
-          }
-          head.upTo = range.to();
-          head.times.caughtUp(now);
-          heads.put(
-              number,
-              new TopicWatermark.Head(head.times.highest(), head.times.watermark(), head.events));
-        });
+        (number, range) ->
+            heads.put(
+                number,
+                peeked(number, now)
+                    .headAfter(times.getOrDefault(number, List.of()), range.to(), now)));
     return heads;
   }
 
@@ -192,11 +172,9 @@ final class OffsetPoller implements AutoCloseable {
     }
   }
 
-  private Peeked peeked(int partition, long now) {
+  private PeekedPartition peeked(int partition, long now) {
     return peeked.computeIfAbsent(
-        partition,
-        absent ->
-            new Peeked(new LiveTracker(input.rules().disorder(), LiveTracker.State.INITIAL, now)));
+        partition, absent -> new PeekedPartition(input.rules().disorder(), now));
   }
 
   /** Ends a survey that is under way, and gives a last commit a moment to finish. */

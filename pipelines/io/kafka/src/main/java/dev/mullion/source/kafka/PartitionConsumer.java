@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -70,7 +71,7 @@ final class PartitionConsumer implements AutoCloseable {
     if (trickles) {
       LockSupport.parkNanos(GATHERING.toNanos());
     }
-    ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
+    ConsumerRecords<byte[], byte[]> polled = consumer.poll(patience());
     trickles = !polled.isEmpty() && polled.count() < FEW_RECORDS && isCaughtUp();
     Poll poll = new Poll(new ArrayDeque<>(polled.count()), new HashMap<>());
     partitions.forEach(
@@ -79,6 +80,28 @@ final class PartitionConsumer implements AutoCloseable {
           knownPosition(partition).ifPresent(next -> poll.positions().put(number, next));
         });
     return poll;
+  }
+
+  /** The reader that the paused partitions wait for may need this very thread. */
+  private Duration patience() {
+    Set<TopicPartition> paused = consumer.paused();
+    boolean onlyWaits =
+        !paused.isEmpty()
+            && partitions.values().stream()
+                .allMatch(
+                    each -> paused.contains(each) || consumer.currentLag(each).orElse(1) == 0);
+    return onlyWaits ? Duration.ZERO : PATIENCE;
+  }
+
+  /** Fetches all partitions but these. What was fetched already is kept. */
+  void pause(Set<Integer> numbers) {
+    consumer.resume(partitions.values());
+    consumer.pause(numbers.stream().map(partitions::get).toList());
+  }
+
+  /** How many offsets could be read now, which leaves out those of an open transaction. */
+  OptionalLong lag(int number) {
+    return consumer.currentLag(partitions.get(number));
   }
 
   private boolean isCaughtUp() {

@@ -3,6 +3,7 @@ package dev.mullion.source.kafka;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mullion.transforms.watermark.Partition;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;

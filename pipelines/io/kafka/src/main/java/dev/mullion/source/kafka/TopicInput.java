@@ -5,6 +5,7 @@ import dev.mullion.job.RunException;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.message.Decoding;
 import dev.mullion.source.read.SplitReader;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;

@@ -14,9 +14,10 @@ import dev.mullion.source.Demand;
 import dev.mullion.source.Source;
 import dev.mullion.source.SourceContext;
 import dev.mullion.source.message.Decoding;
-import dev.mullion.time.Disorder;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
+import dev.mullion.transforms.watermark.ClockLimits;
+import dev.mullion.transforms.watermark.Partition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,12 +55,12 @@ final class TopicLaunch implements AutoCloseable {
   private final SourceContext context;
   private final TopicList topics;
   private final Decoding decoding;
-  private final Disorder disorder;
+  private final ClockLimits disorder;
   private final Offsets offsets;
   private final RegistryWait registry;
   private final long now = System.currentTimeMillis();
 
-  TopicLaunch(SourceContext context, TopicList topics, Decoding decoding, Disorder disorder) {
+  TopicLaunch(SourceContext context, TopicList topics, Decoding decoding, ClockLimits disorder) {
     this.context = context;
     this.topics = topics;
     this.decoding = decoding;

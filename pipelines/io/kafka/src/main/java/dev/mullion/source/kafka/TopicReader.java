@@ -12,11 +12,14 @@ import dev.mullion.source.read.SplitReader;
 import dev.mullion.time.TimeSetting;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
+import dev.mullion.transforms.watermark.Partition;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
@@ -34,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  * meanwhile.
  */
 final class TopicReader implements SplitReader {
-  private static final long SURVEY_EVERY_MILLIS = 200;
+  /** Fewer unread records than this are what any busy partition has, and are no backlog. */
+  private static final long LEAST_BACKLOG = 1_000;
 
   /** A survey that takes longer than this shows that the brokers are away. */
   private static final long CUT_OFF_MILLIS = 5_000;
@@ -61,6 +65,7 @@ final class TopicReader implements SplitReader {
   /** What is left of a poll whose next record needs a schema that the registry has yet to give. */
   private PartitionConsumer.@Nullable Poll held;
 
+  private Set<Integer> paused = Set.of();
   private boolean surveyed;
   private long surveyDueAt;
   private long unansweredSince = TopicWatermark.NEVER;
@@ -91,6 +96,7 @@ final class TopicReader implements SplitReader {
     try {
       PartitionConsumer.Poll poll = poll();
       clock = Math.max(clock, System.currentTimeMillis());
+      paused.forEach(number -> partitions.paused(number, clock));
       List<Rejected> rejected = new ArrayList<>();
       if (poll != null) {
         held = takeAll(poll, rejected) ? null : poll;
@@ -120,6 +126,7 @@ final class TopicReader implements SplitReader {
     }
     if (consumer == null) {
       consumer = new PartitionConsumer(input.topics(), progress().offsets());
+      consumer.pause(paused);
     }
     return consumer.poll();
   }
@@ -168,7 +175,7 @@ final class TopicReader implements SplitReader {
     } else if (survey != null && survey.isDone()) {
       OffsetPoller.Survey answer = answerOf(survey);
       survey = null;
-      surveyDueAt = clock + SURVEY_EVERY_MILLIS;
+      surveyDueAt = clock + TopicWatermark.SURVEY_EVERY_MILLIS;
       if (answer != null) {
         take(answer);
       }
@@ -272,6 +279,36 @@ final class TopicReader implements SplitReader {
   @Override
   public long watermark() {
     return hasEnded() ? ENDED : runningWatermark();
+  }
+
+  @Override
+  public List<Unread> backlog() {
+    if (onArrivalClock()) {
+      return List.of();
+    }
+    List<Unread> backlog = new ArrayList<>();
+    for (int number : partitions.partitions()) {
+      if (readable(number) >= LEAST_BACKLOG) {
+        backlog.add(new Unread(number, partitions.watermarkOf(number), partitions.events(number)));
+      }
+    }
+    return backlog;
+  }
+
+  /** Only the consumer knows of an open transaction, which no waiting would bring to an end. */
+  private long readable(int partition) {
+    long unread = partitions.unread(partition);
+    return Math.min(
+        consumer == null ? unread : consumer.lag(partition).orElse(unread),
+        endOf(partition) - partitions.next(partition));
+  }
+
+  @Override
+  public void pause(Set<Integer> parts) {
+    paused = parts;
+    if (consumer != null) {
+      consumer.pause(parts);
+    }
   }
 
   @Override

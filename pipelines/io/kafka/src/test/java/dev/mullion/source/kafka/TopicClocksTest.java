@@ -1,13 +1,15 @@
 package dev.mullion.source.kafka;
 
-import static dev.mullion.source.kafka.TopicWatermark.NEVER;
 import static dev.mullion.transforms.event.Event.MIN_TIME;
+import static dev.mullion.transforms.watermark.TopicWatermark.NEVER;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.lessThan;
 
 import dev.mullion.time.Disorder;
+import dev.mullion.transforms.watermark.Partition;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;

@@ -1,11 +1,13 @@
 package dev.mullion.source.kafka;
 
-import static dev.mullion.source.kafka.TopicWatermark.NEVER;
 import static dev.mullion.transforms.event.Event.MIN_TIME;
+import static dev.mullion.transforms.watermark.TopicWatermark.NEVER;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.is;
 
 import dev.mullion.time.Disorder;
+import dev.mullion.transforms.watermark.Partition;
+import dev.mullion.transforms.watermark.TopicWatermark;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.Test;
@@ -46,6 +48,23 @@ public class TopicWatermarkTest {
 
     assertThat(topic.watermark(), is(MIN_TIME));
     assertThat(topic.holder(), is(1));
+  }
+
+  @Test
+  public void aPausedPartitionHoldsTheWatermarkAndNeverTurnsIdle() {
+    arrives(0, 100);
+    arrives(1, 120);
+    ends.put(1, 500L);
+    for (int time = 101; time < 1_000; time++) {
+      now++;
+      topic.paused(1, now);
+      arrives(0, time);
+      survey();
+    }
+    assertThat(topic.watermark(), is(115L));
+    topic.readUpTo(1, 500);
+    survey();
+    assertThat(topic.watermark(), is(115L));
   }
 
   @Test

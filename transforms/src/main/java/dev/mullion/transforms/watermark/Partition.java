@@ -1,11 +1,12 @@
-package dev.mullion.source.kafka;
+package dev.mullion.transforms.watermark;
 
-import dev.mullion.time.LiveTracker;
 import dev.mullion.transforms.event.Event;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** What a reader knows of one of its partitions: how far it is read, its times and its silence. */
-final class Partition {
+@Internal
+public final class Partition {
   /** For how long a partition may give only late events and still hold, however long idle is. */
   private static final long ONLY_LATE_MILLIS = 60_000;
 
@@ -16,8 +17,8 @@ final class Partition {
    * @param blank whether it is known never to have had an event that was on time
    * @param latest the highest time read that was not in the future; older checkpoints lack it
    */
-  record Saved(long next, boolean blank, LiveTracker.State times, @Nullable Long latest) {
-    static Saved unread(long next, boolean blank) {
+  public record Saved(long next, boolean blank, LiveTracker.State times, @Nullable Long latest) {
+    public static Saved unread(long next, boolean blank) {
       return new Saved(next, blank, LiveTracker.State.INITIAL, Event.MIN_TIME);
     }
   }
@@ -85,6 +86,22 @@ final class Partition {
     return blank
         || then - silentSince >= rules.idleMillis()
         || heardAt - lateSince >= ONLY_LATE_MILLIS;
+  }
+
+  /** Its records are left unread on purpose, which is no silence. */
+  void paused(long now) {
+    if (!isSilent(now)) {
+      silentSince = now;
+    }
+  }
+
+  /** It has never had a record, so unless it has given an event there is none to wait for. */
+  void foundEmpty() {
+    blank |= events == 0;
+  }
+
+  long events() {
+    return events;
   }
 
   /** The topic moves again, having stood still since {@code pausedAt}. */

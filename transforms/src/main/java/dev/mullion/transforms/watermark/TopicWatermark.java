@@ -1,8 +1,7 @@
-package dev.mullion.source.kafka;
+package dev.mullion.transforms.watermark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mullion.time.Disorder;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,17 +23,25 @@ import org.jspecify.annotations.Nullable;
  * asked for. A record that was already in the idle partition is then never overtaken, not even
  * behind an open transaction, and while no broker answers nothing is idle.
  */
-final class TopicWatermark {
-  static final long NEVER = Long.MAX_VALUE;
+@Internal
+public final class TopicWatermark {
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** How long a partition may be silent and still hold the watermark, unless that is stated. */
+  public static final Duration DEFAULT_IDLE = Duration.ofMinutes(1);
+
+  /** How long a reader lets pass between two surveys. */
+  public static final long SURVEY_EVERY_MILLIS = 200;
 
   /** No producer is this far behind the others, but a clock that was reset to 1970 or 2000 is. */
   private static final long STUCK_MILLIS = Duration.ofDays(3_650).toMillis();
 
   /** The source's {@code lag} and {@code max_jump}, {@code idle} and {@code quiet}. */
-  record Rules(Disorder disorder, long idleMillis, long quietMillis) implements Serializable {}
+  public record Rules(ClockLimits disorder, long idleMillis, long quietMillis)
+      implements Serializable {}
 
   /** Where a partition's times stand, and from how many events that is known. */
-  record Head(long highest, long watermark, long events) {}
+  public record Head(long highest, long watermark, long events) {}
 
   private final Rules rules;
   private final Map<Integer, Partition> partitions = new TreeMap<>();
@@ -50,33 +58,43 @@ final class TopicWatermark {
 
   private int lastNumber;
 
-  TopicWatermark(Rules rules, long restoredWatermark, long now) {
+  public TopicWatermark(Rules rules, long restoredWatermark, long now) {
     this.rules = rules;
     this.watermark = restoredWatermark;
     this.topicMovedAt = now;
   }
 
-  void add(int partition, Partition.Saved saved, long now) {
+  public void add(int partition, Partition.Saved saved, long now) {
     partitions.put(partition, new Partition(saved, rules, now));
   }
 
-  void event(int partition, long time, long now) {
+  public void event(int partition, long time, long now) {
     partition(partition).event(time, time < watermark, now);
   }
 
   /** Everything before {@code next} has been read: events, rejected records and Kafka's markers. */
-  void readUpTo(int number, long next) {
+  public void readUpTo(int number, long next) {
     Partition partition = partition(number);
     partition.next = Math.max(partition.next, next);
   }
 
   /** The partition will not be read further, so it holds nothing back. */
-  void finish(int partition) {
+  public void finish(int partition) {
     partition(partition).finished = true;
   }
 
+  /** The partition has records that are left unread on purpose, which does not make it idle. */
+  public void paused(int partition, long now) {
+    partition(partition).paused(now);
+  }
+
+  /** For a reader that learns only after {@link #add} that the partition holds no records. */
+  public void foundEmpty(int partition) {
+    partition(partition).foundEmpty();
+  }
+
   /** Moves the watermark as far as is safe without knowing who is idle. */
-  void advance() {
+  public void advance() {
     partitions.values().stream()
         .filter(partition -> !partition.finished)
         .mapToLong(partition -> partition.times.watermark())
@@ -85,7 +103,7 @@ final class TopicWatermark {
   }
 
   /** A survey is about to be asked for. */
-  void asking(long now) {
+  public void asking(long now) {
     askedAt = now;
     partitions.values().forEach(each -> each.watermarkWhenAsked = each.times.watermark());
   }
@@ -97,7 +115,7 @@ final class TopicWatermark {
    *     past the records of open transactions
    * @param elsewhere the heads of other readers' partitions, read before the ends
    */
-  void surveyed(Map<Integer, Long> newEnds, Map<Integer, Head> elsewhere, long now) {
+  public void surveyed(Map<Integer, Long> newEnds, Map<Integer, Head> elsewhere, long now) {
     if (!newEnds.equals(ends)) {
       topicMoved(newEnds, now);
     }
@@ -186,30 +204,45 @@ final class TopicWatermark {
     ends = newEnds;
   }
 
-  long watermark() {
+  public long watermark() {
     return watermark;
   }
 
-  int holder() {
+  public int holder() {
     return holder;
   }
 
   /** Whether this reader cannot go by its own partitions alone. */
-  boolean needsOtherHeads() {
+  public boolean needsOtherHeads() {
     return allIdle
         || partitions.values().stream()
             .anyMatch(each -> each.times.waitsWithOneEvent() || isAncient(each.times.highest()));
   }
 
-  Set<Integer> partitions() {
+  public Set<Integer> partitions() {
     return partitions.keySet();
   }
 
-  long next(int partition) {
+  public long next(int partition) {
     return partition(partition).next;
   }
 
-  Map<Integer, Partition.Saved> save() {
+  /** How many of the partition's offsets the last survey found unread; all, before the first. */
+  public long unread(int partition) {
+    return ends.getOrDefault(partition, NEVER) - next(partition);
+  }
+
+  /** How many events the partition has given to this reader. */
+  public long events(int partition) {
+    return partition(partition).events();
+  }
+
+  /** How far the watermark would be if this partition alone held it. */
+  public long watermarkOf(int partition) {
+    return Math.max(watermark, partition(partition).times.watermark());
+  }
+
+  public Map<Integer, Partition.Saved> save() {
     Map<Integer, Partition.Saved> saved = new HashMap<>();
     partitions.forEach((number, each) -> saved.put(number, each.save()));
     return saved;

@@ -1,10 +1,11 @@
-package dev.mullion.time;
+package dev.mullion.transforms.watermark;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.mullion.transforms.event.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * H            09:00:01   09:00:01   09:00:02   09:00:02   09:03:00
  * </pre>
  */
+@Internal
 public final class LiveTracker {
   private static final long NO_TIME = Long.MIN_VALUE;
 
@@ -72,7 +74,7 @@ public final class LiveTracker {
     }
   }
 
-  private final Disorder disorder;
+  private final ClockLimits disorder;
   private final long maxJump;
 
   /** In the order of both their times and their arrival. */
@@ -95,7 +97,7 @@ public final class LiveTracker {
   private long delayAfterPause = NO_TIME;
   private long usualPause;
 
-  public LiveTracker(Disorder disorder, State state, long now) {
+  public LiveTracker(ClockLimits disorder, State state, long now) {
     this.disorder = disorder;
     this.maxJump = disorder.maxJumpMillis();
     this.highest = state.highest();
@@ -116,9 +118,11 @@ public final class LiveTracker {
     }
     heardAt = now;
     boolean live = now - caughtUpAt <= CAUGHT_UP_MILLIS;
-    if (maxJump != Disorder.ANY_JUMP && !isInReach(time, live ? now : roseAt)) {
+    if (maxJump != ClockLimits.ANY_JUMP && !isInReach(time, live ? now : roseAt)) {
       addToJump(time, now);
-      if (live && Math.abs(time - now) <= maxJump && ++presentLead > Disorder.BAD_CLOCKS_IN_A_ROW) {
+      if (live
+          && Math.abs(time - now) <= maxJump
+          && ++presentLead > ClockLimits.BAD_CLOCKS_IN_A_ROW) {
         // The events that keep refuting the present are the ones with the bad clock.
         accept(time, now);
       }
@@ -182,7 +186,7 @@ public final class LiveTracker {
     if (!jumps.isEmpty()) {
       jumps.clear();
     }
-    presentLead = presentLead > Disorder.BAD_CLOCKS_IN_A_ROW ? 0 : Math.max(0, presentLead - 1);
+    presentLead = presentLead > ClockLimits.BAD_CLOCKS_IN_A_ROW ? 0 : Math.max(0, presentLead - 1);
     trust(time, now);
   }
 
@@ -202,7 +206,7 @@ public final class LiveTracker {
       }
     }
     jumpEvents++;
-    while (!jumps.isEmpty() && eventsSince(jumps.getFirst()) > Disorder.BAD_CLOCKS_IN_A_ROW) {
+    while (!jumps.isEmpty() && eventsSince(jumps.getFirst()) > ClockLimits.BAD_CLOCKS_IN_A_ROW) {
       trust(jumps.removeFirst().highest, now);
     }
   }
@@ -218,7 +222,7 @@ public final class LiveTracker {
     boolean beforeAll = highest == NO_TIME && first.lowest - time > maxJump;
     boolean withinLast = time >= last.lowest && last.highest - time > maxJump;
     if (beforeAll || withinLast) {
-      if (++stepsBack < Math.min(Disorder.EVENTS_TO_AGREE, eventsSince(first))) {
+      if (++stepsBack < Math.min(ClockLimits.EVENTS_TO_AGREE, eventsSince(first))) {
         return false;
       }
       last.highest = time;
@@ -233,7 +237,7 @@ public final class LiveTracker {
   private boolean hasWaitedEnough(Jump jump, long now) {
     long events = eventsSince(jump);
     boolean inFuture = jump.lowest - now > maxJump;
-    if ((inFuture && events < Disorder.EVENTS_TO_AGREE) || (jump.disputed && events == 1)) {
+    if ((inFuture && events < ClockLimits.EVENTS_TO_AGREE) || (jump.disputed && events == 1)) {
       return false;
     }
     boolean wasBehind = highest == NO_TIME ? events == 1 : jump.since - highest > maxJump;
