@@ -153,6 +153,17 @@
       <version>1.5.6.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-kafkaio</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-direct-java</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,2 @@
+/** A live pipeline of one's own. */
+package com.example.live;
