@@ -23,10 +23,8 @@ import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing.Kind;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
@@ -43,27 +41,30 @@ import org.junit.rules.Timeout;
 
 /** Each event is its own key, and so has a row of its own. */
 public class ReconcileOperatorTest {
-  private static final Queue<Move> MOVES = new ConcurrentLinkedQueue<>();
+
   private static final Map<String, Result> NEWEST = new ConcurrentHashMap<>();
 
   @Rule public final TemporaryFolder folder = new TemporaryFolder();
   @Rule public final Timeout timeout = Timeout.seconds(300);
 
   @Test
-  public void rowsThatARescaledJobDoesNotMakeAgainAreRetracted() throws Exception {
-    MOVES.add(new Move(times(1), 200));
-    FlinkJob job = start(1);
-    await(job, times(1));
-    job.cancel();
+  public void rowsThatARescaledJobDoesNotMakeAgainAreRetractedAlsoAfterALateWrite()
+      throws Exception {
+    FlinkJob paused = start(1, times(1));
+    await(paused, times(1));
+    Map<String, Result> inFlight = Map.copyOf(NEWEST);
 
-    MOVES.add(new Move(times(2), 200));
-    job = start(2);
+    FlinkJob job = start(2, times(2));
+    await(job, times(2));
+
+    NEWEST.putAll(inFlight);
+    paused.cancel();
     await(job, times(2));
     job.cancel();
   }
 
-  /** The job ends before its first checkpoint. */
-  private FlinkJob start(int parallelism) {
+  /** The job never makes a checkpoint. */
+  private FlinkJob start(int parallelism, List<Long> times) {
     FlinkPipelineOptions options =
         PipelineOptionsFactory.fromArgs(
                 "--parallelism=" + parallelism,
@@ -75,7 +76,10 @@ public class ReconcileOperatorTest {
     PerKey<String, Row, WindowResult<Long>> counts =
         Aggregate.fixed(millis(10)).perKey(Count.combineFn());
     EventStream<Result> results =
-        new ScriptedSplits(1, (split, watermark, justOpened) -> MOVES.poll(), split -> {})
+        new ScriptedSplits(
+                1,
+                (split, watermark, justOpened) -> justOpened ? new Move(times, 200) : null,
+                split -> {})
             .readInto(pipeline)
             .apply("Count", counts.batched(row -> (String) row.get("key"), StringUtf8Coder.of()))
             .finals()
