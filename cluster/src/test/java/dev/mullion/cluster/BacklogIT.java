@@ -6,6 +6,7 @@ import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.is;
 
 import java.nio.file.Files;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -83,7 +84,8 @@ public class BacklogIT {
                 "--stateBackendStoragePath=" + job.folder().resolve("checkpoints"),
                 "--fresh")
             .succeed();
-    assertThat(output, containsString(" 0 late"));
+    assertThat(
+        output, containsString(String.format(Locale.ROOT, "%,d in = %1$,d used;", 4 * EVENTS)));
     Matcher id = Pattern.compile("Flink job (\\p{XDigit}{32})").matcher(output);
     assertThat(output, id.find(), is(true));
     return Servers.flink()
