@@ -31,6 +31,11 @@ final class AggregateTree<A> {
     return pages;
   }
 
+  /** Whether a range can cross so many leaves that its summary is dear. */
+  boolean isDeep() {
+    return root.height >= 2;
+  }
+
   /** Whether so few partial aggregates are held that merging them all beats any bookkeeping. */
   boolean isTiny() {
     return root.isLeaf() && root.size <= 3;
@@ -201,8 +206,8 @@ final class AggregateTree<A> {
    * collector would copy its partial aggregates over and over.
    */
   void releaseLeaves(long from, long to) {
-    // A short history gains nothing, and a tally keeps the values in memory anyway.
-    if (root.height >= 2 && aggregator.keepsValues() == null) {
+    // A tally keeps the values in memory anyway.
+    if (!root.isLeaf() && aggregator.keepsValues() == null) {
       releaseLeaves(root, Long.MAX_VALUE, from, to);
     }
   }

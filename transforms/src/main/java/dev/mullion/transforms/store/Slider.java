@@ -20,6 +20,9 @@ final class Slider<A, O> {
   private static final int SHORTEST_FRONT = 8;
   private static final int LONGEST_FRONT = 256;
 
+  /** A shallow tree refills cheaply, and a longer front would only outlive young collections. */
+  private static final int LONGEST_SHALLOW_FRONT = TreeNode.CAPACITY;
+
   /** The heap that a partial aggregate takes in the front, besides its accumulator's contents. */
   private static final int PARTIAL_WEIGHT = 64;
 
@@ -124,7 +127,8 @@ final class Slider<A, O> {
     } else if (newFrom > frontEnd) {
       long oldFrontEnd = frontEnd;
       long oldTo = refilledTo;
-      back = refill(newFrom, newTo, Math.min(2 * front.size() + SHORTEST_FRONT, LONGEST_FRONT));
+      int longest = tree.isDeep() ? LONGEST_FRONT : LONGEST_SHALLOW_FRONT;
+      back = refill(newFrom, newTo, Math.min(2 * front.size() + SHORTEST_FRONT, longest));
       tree.releaseLeaves(oldFrontEnd, frontEnd);
       tree.releaseLeaves(oldTo, newTo);
     } else if (newTo > to) {

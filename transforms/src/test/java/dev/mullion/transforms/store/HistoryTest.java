@@ -72,6 +72,8 @@ public class HistoryTest {
       add(now, 1);
       history.slide(0, now - 1_000, now + 1);
     }
+    // The newest leaves get their summaries when first read, which is no cost of the front.
+    history.read(3_990, 4_990);
     long before = sum.merges;
     assertThat(history.slide(0, 3_990, 4_990).value(), is(1_000L));
     assertThat(sum.merges - before, lessThan(4L * TreeNode.CAPACITY));
