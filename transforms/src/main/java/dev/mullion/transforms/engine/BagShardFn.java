@@ -53,15 +53,15 @@ final class BagShardFn<K, V, O> extends ShardFn<K, V, O> {
 
   @ProcessElement
   public void process(
+      ProcessContext context,
       @Element KV<Integer, byte[]> block,
       @Timestamp Instant timestamp,
       @StateId(TOKEN) ValueState<Long> token,
       @StateId(CHANGES) BagState<KV<Long, KV<CellId, byte[]>>> changes,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.open(block.getKey(), token, changes);
-    takeBlock(block, timestamp, new Call(watermark, wallClock, out));
+    takeBlock(block, timestamp, new Call(watermark, wallClock, context));
     cells.close(block.getKey(), token, changes);
   }
 
@@ -72,23 +72,22 @@ final class BagShardFn<K, V, O> extends ShardFn<K, V, O> {
       @StateId(TOKEN) ValueState<Long> token,
       @StateId(CHANGES) BagState<KV<Long, KV<CellId, byte[]>>> changes,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.open(shard, token, changes);
-    takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, out));
+    takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, context));
     cells.close(shard, token, changes);
   }
 
   @OnTimer(WALL_CLOCK)
   public void onWallClock(
+      OnTimerContext context,
       @Key Integer shard,
       @StateId(TOKEN) ValueState<Long> token,
       @StateId(CHANGES) BagState<KV<Long, KV<CellId, byte[]>>> changes,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.open(shard, token, changes);
-    takeWallClock(shard, new Call(watermark, wallClock, out));
+    takeWallClock(shard, new Call(watermark, wallClock, context));
     cells.close(shard, token, changes);
   }
 }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.metrics.Counter;
 import org.apache.beam.sdk.metrics.Metrics;
-import org.apache.beam.sdk.transforms.DoFn.MultiOutputReceiver;
+import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
 import org.joda.time.Instant;
@@ -24,7 +24,10 @@ final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
   private final Counter used;
   private final Counter unmatched;
   private long newlyUnmatched;
-  private @Nullable MultiOutputReceiver receiver;
+
+  /** Not a MultiOutputReceiver: in a timer, the portable harness's gives all to the main output. */
+  private DoFn<?, ?>.@Nullable WindowedContext receiver;
+
   private Instant timestamp = Instant.EPOCH;
 
   BatchOutput(ShardFn<K, V, O> fn, String namespace) {
@@ -35,7 +38,7 @@ final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
     unmatched = Metrics.counter(namespace, "unmatched");
   }
 
-  void begin(MultiOutputReceiver callReceiver, long callTimestamp) {
+  void begin(DoFn<?, ?>.WindowedContext callReceiver, long callTimestamp) {
     receiver = callReceiver;
     timestamp = Instant.ofEpochMilli(callTimestamp);
   }
@@ -95,7 +98,7 @@ final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
     void flush() {
       if (!batch.isEmpty()) {
         counter.inc(batch.size());
-        requireNonNull(receiver).get(tag).outputWithTimestamp(batch, timestamp);
+        requireNonNull(receiver).outputWithTimestamp(tag, batch, timestamp);
         batch = new ArrayList<>();
       }
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CellLog implements Cells {
   /** Counted for each change, so that many tiny ones also fill the bag. */
-  private static final int CHANGE_OVERHEAD = 32;
+  private static final long CHANGE_OVERHEAD = 32;
 
   private static final int SMALLEST_REWRITE = 16 << 10;
 

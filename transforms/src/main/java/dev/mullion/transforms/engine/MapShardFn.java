@@ -42,14 +42,14 @@ public final class MapShardFn<K, V, O> extends ShardFn<K, V, O> {
 
   @ProcessElement
   public void process(
+      ProcessContext context,
       @Element KV<Integer, byte[]> block,
       @Timestamp Instant timestamp,
       @StateId(CELLS) MapState<CellId, byte[]> state,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.bind(state);
-    takeBlock(block, timestamp, new Call(watermark, wallClock, out));
+    takeBlock(block, timestamp, new Call(watermark, wallClock, context));
   }
 
   @OnTimer(WATERMARK)
@@ -58,20 +58,19 @@ public final class MapShardFn<K, V, O> extends ShardFn<K, V, O> {
       @Key Integer shard,
       @StateId(CELLS) MapState<CellId, byte[]> state,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.bind(state);
-    takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, out));
+    takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, context));
   }
 
   @OnTimer(WALL_CLOCK)
   public void onWallClock(
+      OnTimerContext context,
       @Key Integer shard,
       @StateId(CELLS) MapState<CellId, byte[]> state,
       @TimerId(WATERMARK) Timer watermark,
-      @TimerId(WALL_CLOCK) Timer wallClock,
-      MultiOutputReceiver out) {
+      @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.bind(state);
-    takeWallClock(shard, new Call(watermark, wallClock, out));
+    takeWallClock(shard, new Call(watermark, wallClock, context));
   }
 }

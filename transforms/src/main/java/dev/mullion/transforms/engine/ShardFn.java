@@ -97,9 +97,9 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
   final class Call implements ShardHost.Call {
     private final Timer watermark;
     private final Timer wallClock;
-    private final MultiOutputReceiver out;
+    private final WindowedContext out;
 
-    Call(Timer watermark, Timer wallClock, MultiOutputReceiver out) {
+    Call(Timer watermark, Timer wallClock, WindowedContext out) {
       this.watermark = watermark;
       this.wallClock = wallClock;
       this.out = out;

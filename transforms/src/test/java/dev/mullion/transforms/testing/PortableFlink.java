@@ -6,6 +6,7 @@ import org.apache.beam.model.pipeline.v1.RunnerApi;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkPipelineRunner;
 import org.apache.beam.runners.fnexecution.provisioning.JobInfo;
+import org.apache.beam.runners.fnexecution.translation.PipelineTranslatorUtils;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineRunner;
@@ -40,6 +41,8 @@ public final class PortableFlink extends PipelineRunner<PipelineResult> {
 
     PacedStream.pace(pipeline);
     RunnerApi.Pipeline proto = PipelineTranslation.toProto(pipeline);
+    // Without this, no bundle ends before the input does.
+    options.setStreaming(PipelineTranslatorUtils.hasUnboundedPCollections(proto));
     JobInfo job =
         JobInfo.create(
             UUID.randomUUID().toString(),

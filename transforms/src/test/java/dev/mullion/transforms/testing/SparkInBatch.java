@@ -11,12 +11,19 @@ import org.apache.beam.sdk.runners.TransformHierarchy;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PValue;
 
-/** Runs a batch on Spark, and skips the test of a stream, which Spark would be refused. */
+/** Runs a batch on Spark, and skips the test of a stream, which is refused there. */
 public final class SparkInBatch extends PipelineRunner<PipelineResult> {
   private SparkInBatch() {}
 
   public static SparkInBatch fromOptions(PipelineOptions options) {
     return new SparkInBatch();
+  }
+
+  /** They name the runner, which is on the class path only under its profile. */
+  public static PipelineOptions sparkOptions() {
+    return PipelineOptionsFactory.fromArgs(
+            "--runner=SparkRunner", "--sparkMaster=local[2]", "--enableSparkMetricSinks=false")
+        .create();
   }
 
   @Override
@@ -31,12 +38,7 @@ public final class SparkInBatch extends PipelineRunner<PipelineResult> {
                     && collection.isBounded() == PCollection.IsBounded.UNBOUNDED);
           }
         });
-    // By name, because Spark is on the class path only under its profile.
-    PipelineOptions spark =
-        PipelineOptionsFactory.fromArgs(
-                "--runner=SparkRunner", "--sparkMaster=local[2]", "--enableSparkMetricSinks=false")
-            .create();
-    PipelineResult result = PipelineRunner.fromOptions(spark).run(pipeline);
+    PipelineResult result = PipelineRunner.fromOptions(sparkOptions()).run(pipeline);
     result.waitUntilFinish();
     return result;
   }

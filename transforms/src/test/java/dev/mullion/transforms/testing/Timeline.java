@@ -102,7 +102,9 @@ public final class Timeline<V, O> {
     assertThat(actual.size(), is(moves.size()));
     for (int i = 0; i < moves.size(); i++) {
       assertThat(
-          "after " + moves.get(i), actual.get(i).stream().sorted().toList(), is(expected.get(i)));
+          "after " + moves.get(i) + " in " + actual,
+          actual.get(i).stream().sorted().toList(),
+          is(expected.get(i)));
     }
   }
 
