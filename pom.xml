@@ -16,6 +16,7 @@
     <module>pipelines</module>
     <module>runners/direct</module>
     <module>runners/local</module>
+    <module>runners/flink-settings</module>
     <module>runners/flink</module>
     <module>runners/dist</module>
     <module>runners/bom</module>
@@ -101,6 +102,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
         <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.failsafe</groupId>
+        <artifactId>failsafe</artifactId>
+        <version>3.3.2</version>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>

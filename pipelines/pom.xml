@@ -14,6 +14,7 @@
   <description>The modules that turn a job file into a Beam pipeline.</description>
 
   <modules>
+    <module>scratch</module>
     <module>model</module>
     <module>fixtures</module>
     <module>io/core</module>

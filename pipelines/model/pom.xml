@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>
+      <artifactId>mullion-scratch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mullion</groupId>
       <artifactId>mullion-transforms</artifactId>
       <version>${project.version}</version>
     </dependency>

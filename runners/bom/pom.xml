@@ -22,7 +22,17 @@
       </dependency>
       <dependency>
         <groupId>dev.mullion</groupId>
+        <artifactId>mullion-kafkaio</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mullion</groupId>
         <artifactId>mullion-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mullion</groupId>
+        <artifactId>mullion-steps</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

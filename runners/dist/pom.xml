@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>
-      <artifactId>mullion-flink</artifactId>
+      <artifactId>mullion-flink-jobs</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -10,7 +10,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>mullion-flink</artifactId>
+  <artifactId>mullion-flink-jobs</artifactId>
   <description>Runs jobs on embedded Flink and on Flink clusters.</description>
 
   <dependencies>
@@ -20,8 +20,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.beam</groupId>
-      <artifactId>${beam.flink.runner}</artifactId>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-flink</artifactId>
+      <version>${project.version}</version>
       <exclusions>
         <!-- Kafka's client brings a maintained fork of the same classes. -->
         <exclusion>
@@ -29,11 +30,6 @@
           <artifactId>lz4-java</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-statebackend-rocksdb</artifactId>
-      <version>${flink.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

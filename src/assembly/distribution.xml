@@ -48,7 +48,15 @@
       <useTransitiveDependencies>false</useTransitiveDependencies>
       <includes>
         <include>dev.mullion:mullion-local</include>
-        <include>dev.mullion:mullion-flink</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>mullion-flink.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveDependencies>false</useTransitiveDependencies>
+      <includes>
+        <include>dev.mullion:mullion-flink-jobs</include>
       </includes>
     </dependencySet>
     <dependencySet>
@@ -56,7 +64,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>dev.mullion:mullion-local</exclude>
-        <exclude>dev.mullion:mullion-flink</exclude>
+        <exclude>dev.mullion:mullion-flink-jobs</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -11,6 +11,8 @@
 
   <modules>
     <module>library-user</module>
+    <module>flink-user</module>
+    <module>job-user</module>
   </modules>
 
   <properties>

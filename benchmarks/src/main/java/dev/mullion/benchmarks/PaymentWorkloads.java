@@ -7,6 +7,7 @@ import static dev.mullion.benchmarks.payments.Payments.PARQUET;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
+import dev.mullion.benchmarks.payments.DeliveryContender;
 import dev.mullion.benchmarks.payments.DuckDbOnPayments;
 import dev.mullion.benchmarks.payments.FlinkSqlOnPayments;
 import dev.mullion.benchmarks.payments.MullionOnPayments;
@@ -30,7 +31,8 @@ final class PaymentWorkloads {
         beside("payments-parquet", "Parquet, filter and fixed 1m", PARQUET, Query.FIXED, 3),
         beside("payments-exact", "CSV, exact p99 and distinct cards", CSV, Query.EXACT, 3),
         beside("payments-sessions", "CSV, sessions by card", CSV, Query.SESSIONS, 3),
-        beside("payments-trailing", "CSV, trailing 10m, 1h and 1d", CSV, Query.TRAILING, 2));
+        beside("payments-trailing", "CSV, trailing 10m, 1h and 1d", CSV, Query.TRAILING, 2),
+        DeliveryContender.workload());
   }
 
   /** DuckDB reads the same payments from files, so that a record lost by all others would show. */

@@ -42,7 +42,7 @@ record CheckpointSearch(
     for (Path checkpoint : RetainedCheckpoints.under(new Path(folder))) {
       try {
         StateManifest manifest = StoredCheckpoint.at(checkpoint.toString()).manifest().orElse(null);
-        StateManifest.Run run = manifest == null ? null : manifest.run();
+        RunRecord run = manifest == null ? null : RunRecord.in(manifest);
         if (manifest != null && run != null && run.job().equals(job)) {
           ownOrDamaged.add(new Found(checkpoint.toString(), manifest.takenAt(), run.id(), null));
         } else if (manifest != null && resembles(manifest)) {
@@ -82,7 +82,7 @@ record CheckpointSearch(
   private boolean resembles(StateManifest saved) {
     boolean alike =
         steps.isEmpty() || saved.steps().isEmpty() || !disjoint(steps, saved.steps().keySet());
-    StateManifest.Run run = saved.run();
+    RunRecord run = RunRecord.in(saved);
     if (run == null) {
       return alike && !disjoint(sources.keySet(), saved.sources());
     }

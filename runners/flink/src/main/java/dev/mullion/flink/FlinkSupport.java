@@ -9,6 +9,8 @@ import dev.mullion.run.JobProfile;
 import dev.mullion.run.ResumePreview;
 import dev.mullion.run.Resumption;
 import dev.mullion.run.RunnerSupport;
+import dev.mullion.storage.S3Store;
+import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -57,7 +60,7 @@ public final class FlinkSupport implements RunnerSupport {
     }
     try {
       flink = TunedFlink.tune(options, profile.kind()).withSteps(profile.statefulSteps());
-      flink.reach(profile.s3());
+      reach(profile.s3(), flink);
       resumer = new Resumer(flink, profile, flinkOptions.getAllowNonRestoredState());
       reconciling = new ReconcileOperators(flinkOptions, profile.identity(), profile.fresh());
     } catch (IllegalArgumentException e) {
@@ -108,6 +111,7 @@ public final class FlinkSupport implements RunnerSupport {
         graph -> {
           outboxes.applyTo(graph);
           requireNonNull(reconciling).applyTo(graph);
+          JobHooks.applyTo(graph, pipeline.getOptions());
         };
     FlinkJob started;
     try {
@@ -158,6 +162,15 @@ public final class FlinkSupport implements RunnerSupport {
           .map(requireNonNull(resumer)::howToGoOn);
     } catch (IOException e) {
       return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  /** Lets embedded Flink keep checkpoints in {@code store}. A cluster has a plugin for that. */
+  private static void reach(S3Store store, TunedFlink flink) {
+    if (flink.target().isEmbedded()
+        && Stream.of(flink.durableFolder(), flink.savepoint())
+            .anyMatch(place -> place != null && place.startsWith(StoragePath.S3))) {
+      ObjectFileSystem.install(store, flink.configuration());
     }
   }
 

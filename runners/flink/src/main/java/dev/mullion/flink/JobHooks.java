@@ -34,7 +34,7 @@ final class JobHooks {
 
   private JobHooks() {}
 
-  /** Call it last, since it hides Beam's factories. It leaves a program's own pipeline alone. */
+  /** Call it last, since it hides Beam's factories. */
   static void applyTo(StreamGraph graph, PipelineOptions options) throws IllegalAccessException {
     Map<String, Owner> owners = options.as(OwnerOptions.class).getMetricOwners();
     if (owners == null) {

@@ -60,8 +60,7 @@ final class Resumer implements Closeable {
       return new Resumption.Anew();
     }
     try {
-      StoredCheckpoint.Resumable found =
-          flink.read(() -> StoredCheckpoint.at(savepoint).resumable());
+      Resumable found = flink.read(() -> Resumable.at(savepoint));
       Optional<StateManifest.Misfit> misfit = misfitOf(found, sinks);
       if (misfit.isPresent()) {
         throw new JobException(StateGuard.REFUSAL + misfit.get().message() + wayOut());
@@ -83,9 +82,9 @@ final class Resumer implements Closeable {
     if (savepoint == null) {
       return Optional.empty();
     }
-    StoredCheckpoint.Resumable found;
+    Resumable found;
     try {
-      found = flink.read(() -> StoredCheckpoint.at(savepoint).inspected());
+      found = flink.read(() -> Resumable.inspect(savepoint));
     } catch (IOException e) {
       throw new JobException(StateGuard.REFUSAL + e.getMessage(), e);
     }
@@ -97,22 +96,21 @@ final class Resumer implements Closeable {
             misfit.map(it -> StateGuard.REFUSAL + it.message()).orElse(null)));
   }
 
-  private Optional<StateManifest.Misfit> misfitOf(
-      StoredCheckpoint.Resumable found, Set<String> sinks) {
+  private Optional<StateManifest.Misfit> misfitOf(Resumable found, Set<String> sinks) {
     Set<String> ends = new HashSet<>(sinks);
     ends.addAll(job.sources().keySet());
     StateManifest saved = found.manifest();
     StateManifest foreseen =
         StateManifest.foreseen(
             job.statefulSteps(), ends, Objects.requireNonNullElse(saved, StateManifest.EMPTY));
-    return StateGuard.misfit(foreseen, saved, true, mayDropState);
+    return StateGuard.misfit(foreseen, saved, JobLaunch.FREE_SETTINGS, mayDropState);
   }
 
   /** What the JobManager should record, and check where this machine could not. */
-  StateGuard.Launch launch(JobHistory history) {
+  JobLaunch launch(JobHistory history) {
     boolean confirmed = flink.savepoint() != null || job.fresh() || flink.target().isEmbedded();
-    return new StateGuard.Launch(
-        new StateManifest.Run(job.identity(), UUID.randomUUID().toString(), history),
+    return new JobLaunch(
+        new RunRecord(job.identity(), UUID.randomUUID().toString(), history),
         search == null ? "" : SingleCopy.label(job.identity(), search.folder()),
         confirmed ? null : search,
         savepointUnread);
@@ -173,7 +171,7 @@ final class Resumer implements Closeable {
     }
     String location = newest.get().location();
     if (newest.get().doubt() != null) {
-      throw new JobException(StateGuard.choiceAbout(location, newest.get().doubt()));
+      throw new JobException(JobLaunch.choiceAbout(location, newest.get().doubt()));
     }
     System.err.println("Resuming from " + location + "; --fresh would start anew.");
     flink.resumeFrom(location);

@@ -1,4 +1,4 @@
-/** Runs pipelines on embedded Flink and on Flink clusters, with settings that are fast and safe. */
+/** Job files on Flink, on top of the settings that {@code mullion-flink} has in this package. */
 @NullMarked
 package dev.mullion.flink;
 

@@ -104,7 +104,7 @@ public class CheckpointSearchTest {
         new StateManifest(
             Map.of("sum", Map.of()),
             Set.of("in.read"),
-            new StateManifest.Run(job, name, history),
+            new RunRecord(job, name, history).toJson(),
             takenAt);
     var json = new StateManifest.Json();
     var state = new MasterState(StateManifest.ID, json.serialize(manifest), json.getVersion());

@@ -26,7 +26,7 @@ public class StateGuardTest {
   public void aJobPlannedWithoutItsSavepointResumesOnlyIfThatWouldHaveChangedNothing() {
     StateManifest planned = manifest(new JobHistory(List.of(A, B), Map.of()));
     StateGuard guard =
-        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, true), false);
+        new StateGuard(planned, new JobLaunch(RunRecord.in(planned), "", null, true), false);
 
     guard.restoreCheckpoint(1, manifest(new JobHistory(List.of(A, B), Map.of("sum", MIN_TIME))));
 
@@ -51,7 +51,7 @@ public class StateGuardTest {
     Generation max = new Generation(List.of(new StoredCall("max(x)", "MAX", 0, 0)), 0);
     StateManifest planned = having(sum, max);
     StateGuard guard =
-        new StateGuard(planned, new StateGuard.Launch(planned.run(), "", null, false), false);
+        new StateGuard(planned, new JobLaunch(RunRecord.in(planned), "", null, false), false);
 
     guard.restoreCheckpoint(1, having(sum));
     guard.restoreCheckpoint(1, planned);
@@ -84,11 +84,11 @@ public class StateGuardTest {
     assertThat(refused(StateManifest.foreseen(rekeyed, ends, saved), saved), is(Set.of("sum")));
     assertThat(refused(StateManifest.foreseen(recomputed, Set.of(), saved), saved), is(ends));
     StateManifest ofAUser = StateManifest.foreseen(recomputed, ends, saved);
-    assertThat(StateGuard.misfit(ofAUser, saved, false, true).isPresent(), is(true));
+    assertThat(StateGuard.misfit(ofAUser, saved, Set.of(), true).isPresent(), is(true));
   }
 
   private static Set<String> refused(StateManifest job, StateManifest saved) {
-    return StateGuard.misfit(job, saved, true, false)
+    return StateGuard.misfit(job, saved, JobLaunch.FREE_SETTINGS, false)
         .map(StateManifest.Misfit::names)
         .orElse(Set.of());
   }
@@ -125,7 +125,7 @@ public class StateGuardTest {
     return new StateManifest(
         Map.of("sum", Map.of()),
         Set.of("a.read", "b.read"),
-        new StateManifest.Run(new JobIdentity("job", ""), "run", history),
+        new RunRecord(new JobIdentity("job", ""), "run", history).toJson(),
         0);
   }
 }

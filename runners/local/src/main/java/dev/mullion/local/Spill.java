@@ -1,7 +1,7 @@
 package dev.mullion.local;
 
 import dev.mullion.job.RunException;
-import dev.mullion.job.ScratchFolder;
+import dev.mullion.scratch.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.commons.io.IOUtils;

@@ -16,7 +16,8 @@ import org.junit.Test;
 
 /** Keeps the library's manual true. */
 public class ManualTest {
-  private static final List<String> PAGES = List.of("library.md");
+  private static final List<String> PAGES =
+      List.of("library.md", "aggregates.md", "schemas.md", "job-steps.md", "kafkaio.md");
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```(?:java|xml)\\R(.*?)```");
 
   @Test

@@ -2,10 +2,10 @@ package dev.mullion.sink.console;
 
 import dev.mullion.format.LineBuffer;
 import dev.mullion.format.LineFormat;
-import dev.mullion.job.ScratchFolder;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.row.KeyFields;
+import dev.mullion.scratch.ScratchFolder;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.Sink;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.format.RowEncoding;
 import dev.mullion.job.RunException;
-import dev.mullion.job.ScratchFolder;
 import dev.mullion.row.KeyFields;
+import dev.mullion.scratch.ScratchFolder;
 import dev.mullion.sink.Result;
 import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.Event;

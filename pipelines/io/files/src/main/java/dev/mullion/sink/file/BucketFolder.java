@@ -2,7 +2,7 @@ package dev.mullion.sink.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mullion.job.ScratchFolder;
+import dev.mullion.scratch.ScratchFolder;
 import dev.mullion.sink.spool.Spool;
 import dev.mullion.sink.spool.SpooledRow;
 import dev.mullion.storage.ObjectStorage;

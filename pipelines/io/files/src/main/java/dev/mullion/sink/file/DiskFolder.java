@@ -5,7 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
-import dev.mullion.job.ScratchFolder;
+import dev.mullion.scratch.ScratchFolder;
 import dev.mullion.sink.spool.Spool;
 import dev.mullion.sink.spool.SpooledRow;
 import java.io.IOException;

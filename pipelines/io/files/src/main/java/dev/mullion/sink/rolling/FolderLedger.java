@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.mullion.job.ScratchFolder;
+import dev.mullion.scratch.ScratchFolder;
 import dev.mullion.sink.outbox.Stamp;
 import dev.mullion.storage.ObjectStorage;
 import dev.mullion.storage.StoragePath;

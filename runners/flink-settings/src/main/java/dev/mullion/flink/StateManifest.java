@@ -1,8 +1,7 @@
 package dev.mullion.flink;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.mullion.plan.JobHistory;
-import dev.mullion.run.JobIdentity;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps for each stateful step, the settings that shape its state
  * @param operators the ids of the operators whose state matters: sources and keyed operators
- * @param run null for a pipeline that no job file made
+ * @param run what a job file's launcher says of the run, or null for any other pipeline
  * @param takenAt when the checkpoint began, in epoch milliseconds
  * @param keyGroups what the keys of the shards were chosen for, as {@link ShardPlacement} has it
  */
 record StateManifest(
     Map<String, Map<String, String>> steps,
     Set<String> operators,
-    @Nullable Run run,
+    @Nullable JsonNode run,
     long takenAt,
     int keyGroups)
     implements Serializable {
@@ -48,24 +47,25 @@ record StateManifest(
   private static final Pattern SINK_OPERATOR =
       Pattern.compile("([^/ ]+\\.to\\.[a-z]+(?:\\.\\d+)?)[/ .].*");
 
-  /**
-   * One run of a job file.
-   *
-   * @param id the same through Flink's own restarts
-   */
-  record Run(JobIdentity job, String id, JobHistory history) implements Serializable {}
+  StateManifest {
+    // Jackson reads JSON's null as a node.
+    run = run == null || run.isNull() ? null : run;
+  }
 
   /** That of a job whose shards have their numbers as keys. */
   StateManifest(
       Map<String, Map<String, String>> steps,
       Set<String> operators,
-      @Nullable Run run,
+      @Nullable JsonNode run,
       long takenAt) {
     this(steps, operators, run, takenAt, ShardPlacement.BY_NUMBER);
   }
 
   static StateManifest of(
-      Map<String, Map<String, String>> steps, @Nullable Run run, StreamGraph graph, int keyGroups) {
+      Map<String, Map<String, String>> steps,
+      @Nullable JsonNode run,
+      StreamGraph graph,
+      int keyGroups) {
     Set<String> operators = new TreeSet<>();
     for (StreamNode node : graph.getStreamNodes()) {
       boolean stateful =

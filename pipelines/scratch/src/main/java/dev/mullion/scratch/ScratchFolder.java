@@ -1,4 +1,4 @@
-package dev.mullion.job;
+package dev.mullion.scratch;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.mullion.plan.SavedJob;
 import dev.mullion.source.read.SavedSplits;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -25,64 +24,37 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.checkpoint.MasterState;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackend;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
 import org.apache.flink.runtime.state.OperatorStateHandle;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
-import org.apache.flink.runtime.state.filesystem.FsCompletedCheckpointStorageLocation;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a checkpoint or savepoint without running its job. */
-record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folder) {
+/**
+ * What a job file's run needs of a checkpoint in order to resume.
+ *
+ * @param manifest null if Mullion did not make it
+ * @param location for Flink to restore from
+ */
+record Resumable(SavedJob job, @Nullable StateManifest manifest, String location)
+    implements Serializable {
   /** Where Flink keeps the splits of each source's readers. */
   private static final String SPLITS = "SourceReaderState";
 
   private static final String ALL_RUNNING = "_metadata-all-running";
 
-  /**
-   * What a run needs in order to resume.
-   *
-   * @param manifest null if Mullion did not make it
-   * @param location for Flink to restore from
-   */
-  record Resumable(SavedJob job, @Nullable StateManifest manifest, String location)
-      implements Serializable {}
-
-  static StoredCheckpoint at(String location) throws IOException {
-    FsCompletedCheckpointStorageLocation found =
-        AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(location);
-    try (DataInputStream in = new DataInputStream(found.getMetadataHandle().openInputStream())) {
-      return new StoredCheckpoint(
-          Checkpoints.loadCheckpointMetadata(in, loader(), found.getExternalPointer()),
-          location,
-          found.getExclusiveCheckpointDir());
-    } catch (RuntimeException e) {
-      throw new IOException("its _metadata is damaged: " + e.getMessage(), e);
-    }
-  }
-
-  /** Empty if Mullion did not make it. */
-  Optional<StateManifest> manifest() throws IOException {
-    for (MasterState state : metadata.getMasterStates()) {
-      if (state.name().equals(StateManifest.ID)) {
-        return Optional.of(new StateManifest.Json().deserialize(state.version(), state.bytes()));
-      }
-    }
-    return Optional.empty();
-  }
-
-  Resumable resumable() throws IOException {
-    return new Resumable(savedJob(), manifest().orElse(null), withAllRunning());
+  static Resumable at(String location) throws IOException {
+    StoredCheckpoint checkpoint = StoredCheckpoint.at(location);
+    return new Resumable(
+        savedJob(checkpoint), checkpoint.manifest().orElse(null), withAllRunning(checkpoint));
   }
 
   /** The same without writing anything, and so not for Flink to restore from. */
-  Resumable inspected() throws IOException {
-    return new Resumable(savedJob(), manifest().orElse(null), location);
+  static Resumable inspect(String location) throws IOException {
+    StoredCheckpoint checkpoint = StoredCheckpoint.at(location);
+    return new Resumable(savedJob(checkpoint), checkpoint.manifest().orElse(null), location);
   }
 
   /**
@@ -90,9 +62,9 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
    * operators that are chained to its source, such as a new step. Flink starts such a reader again
    * anyway, so a copy of the metadata that calls it running restores the same state.
    */
-  private String withAllRunning() {
+  private static String withAllRunning(StoredCheckpoint checkpoint) {
     boolean changed = false;
-    for (OperatorState operator : metadata.getOperatorStates()) {
+    for (OperatorState operator : checkpoint.metadata().getOperatorStates()) {
       for (var subtask : Map.copyOf(operator.getSubtaskStates()).entrySet()) {
         if (subtask.getValue().isFinished()) {
           operator.putState(subtask.getKey(), OperatorSubtaskState.builder().build());
@@ -101,34 +73,35 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
       }
     }
     if (!changed) {
-      return location;
+      return checkpoint.location();
     }
     // Beside the original, since a savepoint names its other files by relative paths.
-    Path copy = new Path(folder, ALL_RUNNING);
+    Path copy = new Path(checkpoint.folder(), ALL_RUNNING);
     try (OutputStream out = copy.getFileSystem().create(copy, FileSystem.WriteMode.OVERWRITE)) {
-      Checkpoints.storeCheckpointMetadata(metadata, out);
+      Checkpoints.storeCheckpointMetadata(checkpoint.metadata(), out);
     } catch (IOException readOnly) {
       // The original serves a job whose steps have not changed.
-      return location;
+      return checkpoint.location();
     }
     return copy.toString();
   }
 
   /** What it says of its job. One that Mullion did not make has no sources or steps. */
-  private SavedJob savedJob() throws IOException {
-    StateManifest manifest = manifest().orElse(StateManifest.EMPTY);
-    StateManifest.Run run = manifest.run();
+  private static SavedJob savedJob(StoredCheckpoint checkpoint) throws IOException {
+    StateManifest manifest = checkpoint.manifest().orElse(StateManifest.EMPTY);
+    RunRecord run = RunRecord.in(manifest);
     return new SavedJob(
         manifest.takenAt() == 0 ? System.currentTimeMillis() : manifest.takenAt(),
         manifest.sources(),
         manifest.steps(),
         run == null ? null : run.history(),
-        positions(manifest.operators()));
+        positions(checkpoint, manifest.operators()));
   }
 
-  private Map<String, List<String>> positions(Set<String> operators) throws IOException {
+  private static Map<String, List<String>> positions(
+      StoredCheckpoint checkpoint, Set<String> operators) throws IOException {
     Map<String, List<String>> positions = new TreeMap<>();
-    for (byte[] bytes : splits(operators)) {
+    for (byte[] bytes : splits(checkpoint, operators)) {
       FlinkSourceSplit<Object> split =
           SimpleVersionedSerialization.readVersionAndDeSerialize(
               FlinkSourceSplit.serializer(), bytes);
@@ -142,11 +115,11 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
     return positions;
   }
 
-  private List<byte[]> splits(Set<String> operators) throws IOException {
-    Set<OperatorID> sources =
-        operators.stream().map(StoredCheckpoint::idOf).collect(Collectors.toSet());
+  private static List<byte[]> splits(StoredCheckpoint checkpoint, Set<String> operators)
+      throws IOException {
+    Set<OperatorID> sources = operators.stream().map(Resumable::idOf).collect(Collectors.toSet());
     List<OperatorStateHandle> handles =
-        metadata.getOperatorStates().stream()
+        checkpoint.metadata().getOperatorStates().stream()
             .filter(operator -> sources.contains(operator.getOperatorID()))
             .flatMap(operator -> operator.getStates().stream())
             .flatMap(subtask -> subtask.getManagedOperatorState().stream())
@@ -154,7 +127,11 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
             .toList();
     DefaultOperatorStateBackend state =
         new DefaultOperatorStateBackendBuilder(
-                loader(), new ExecutionConfig(), false, handles, new CloseableRegistry())
+                StoredCheckpoint.loader(),
+                new ExecutionConfig(),
+                false,
+                handles,
+                new CloseableRegistry())
             .build();
     try (state) {
       List<byte[]> splits = new ArrayList<>();
@@ -172,9 +149,5 @@ record StoredCheckpoint(CheckpointMetadata metadata, String location, Path folde
   private static OperatorID idOf(String uid) {
     return new OperatorID(
         Hashing.murmur3_128().hashBytesTo128Bits(uid.getBytes(UTF_8)).toByteArray());
-  }
-
-  private static ClassLoader loader() {
-    return StoredCheckpoint.class.getClassLoader();
   }
 }

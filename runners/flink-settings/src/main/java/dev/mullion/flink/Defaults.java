@@ -1,6 +1,6 @@
 package dev.mullion.flink;
 
-import dev.mullion.job.ScratchFolder;
+import dev.mullion.scratch.ScratchFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

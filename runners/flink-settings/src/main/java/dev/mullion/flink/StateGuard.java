@@ -1,11 +1,7 @@
 package dev.mullion.flink;
 
-import dev.mullion.plan.StateFingerprint;
-import dev.mullion.transforms.event.Event;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +29,6 @@ final class StateGuard
         MasterTriggerRestoreHook<StateManifest> {
   static final String REFUSAL = "cannot resume from the savepoint: ";
 
-  private static final String UNDECIDED = "cannot go on without being told: ";
   private static final String UNREADABLE = "Cannot find (checkpoint or savepoint|meta data) file";
   private static final String AFTER_FINISHED =
       "mixed operator finished state|Illegal JobGraph modification";
@@ -49,19 +44,21 @@ final class StateGuard
     }
   }
 
-  /**
-   * What the submitting machine knows of a job file's run.
-   *
-   * @param label sets the job's plan apart from those of other jobs with its name
-   * @param unconfirmed a search that found nothing there, and that may find more on the cluster
-   * @param savepointUnread whether it could not read the savepoint, and so planned the job as new
-   */
-  record Launch(
-      StateManifest.Run run,
-      String label,
-      @Nullable CheckpointSearch unconfirmed,
-      boolean savepointUnread)
-      implements Serializable {}
+  /** What a job file's launcher adds. Its checks run on the JobManager, and throw a refusal. */
+  interface Launch extends Serializable {
+    /** For the manifest. */
+    JsonNode describeRun();
+
+    /** Sets the job's plan apart from those of other jobs with its name. */
+    String label();
+
+    /** The settings in which a step may differ from its savepoint. */
+    Set<String> freeSettings();
+
+    void checkStart();
+
+    void checkRestore(StateManifest planned, StateManifest saved);
+  }
 
   private final StateManifest manifest;
   private final @Nullable Launch launch;
@@ -85,12 +82,6 @@ final class StateGuard
         .setDescription(launch == null ? "done" : "done " + launch.label())
         .uid(StateManifest.ID)
         .setParallelism(1);
-  }
-
-  /** Asks the user to decide about a checkpoint of which {@code doubt} is said. */
-  static String choiceAbout(String checkpoint, String doubt) {
-    return "%sthe checkpoint %s %s. Add --savepointPath=%s to resume from it, or --fresh to start anew"
-        .formatted(UNDECIDED, checkpoint, doubt, checkpoint);
   }
 
   /**
@@ -122,12 +113,13 @@ final class StateGuard
 
   @Override
   public void restoreCheckpoint(long checkpointId, @Nullable StateManifest saved) {
-    Optional<StateManifest.Misfit> misfit = misfit(manifest, saved, launch != null, mayDropState);
+    Optional<StateManifest.Misfit> misfit =
+        misfit(manifest, saved, launch == null ? Set.of() : launch.freeSettings(), mayDropState);
     if (misfit.isPresent()) {
       throw new Refusal(REFUSAL + misfit.get().message());
     }
     if (saved != null && launch != null) {
-      refuseOtherHistory(saved, launch);
+      launch.checkRestore(manifest, saved);
     }
     // Under other keys the shards would find no state, and start empty without a word.
     if (manifest.keyGroups() != (saved == null ? ShardPlacement.BY_NUMBER : saved.keyGroups())) {
@@ -139,31 +131,16 @@ final class StateGuard
     }
   }
 
-  private void refuseOtherHistory(StateManifest saved, Launch planned) {
-    if (planned.savepointUnread()) {
-      refuseWhatNeededReading(saved, planned.run());
-    }
-    StateManifest.Run before = saved.run();
-    if (before != null && !planned.run().history().continuesAggregatesOf(before.history())) {
-      throw new Refusal(
-          REFUSAL
-              + "its steps have had other aggregates than the job was planned with, so the submitting"
-              + " machine must read the savepoint that Flink restores. Name it with --savepointPath,"
-              + " and run flink run where it can be read, or use bin/mullion with --flinkMaster");
-    }
-  }
-
   /**
    * The judgement that the submitting machine, {@code mullion check} and the JobManager all make.
    *
    * @param saved null if Mullion did not make the savepoint
-   * @param isJobFile whether the job can change its aggregates, as a user's own pipeline cannot
+   * @param free the settings that may differ
    */
   static Optional<StateManifest.Misfit> misfit(
-      StateManifest job, @Nullable StateManifest saved, boolean isJobFile, boolean mayDropState) {
+      StateManifest job, @Nullable StateManifest saved, Set<String> free, boolean mayDropState) {
     if (saved != null) {
-      return job.misfitWith(
-          saved, isJobFile ? Set.of(StateFingerprint.COMPUTE) : Set.of(), mayDropState);
+      return job.misfitWith(saved, free, mayDropState);
     }
     return mayDropState
         ? Optional.empty()
@@ -191,8 +168,8 @@ final class StateGuard
 
   @Override
   public MasterTriggerRestoreHook<StateManifest> createMasterTriggerRestoreHook() {
-    if (launch != null && launch.unconfirmed() != null) {
-      refuseIgnoring(launch.unconfirmed(), launch.run().id());
+    if (launch != null) {
+      launch.checkStart();
     }
     return this;
   }
@@ -200,44 +177,5 @@ final class StateGuard
   @Override
   public boolean filter(Long value) {
     return false;
-  }
-
-  /**
-   * Source numbers, partial windows and the rule for keys come from the savepoint, unless it has
-   * nothing to say of them.
-   */
-  private void refuseWhatNeededReading(StateManifest saved, StateManifest.Run run) {
-    StateManifest.Run before = saved.run();
-    boolean asPlanned =
-        before != null
-            && saved.steps().keySet().equals(manifest.steps().keySet())
-            && before.history().sources().equals(run.history().sources())
-            && before.history().stepsKeyedAsWritten().isEmpty()
-            && before.history().stepsSeeFrom().values().stream()
-                .allMatch(time -> time == Event.MIN_TIME);
-    if (!asPlanned) {
-      throw new Refusal(
-          REFUSAL
-              + "the job's sources or steps have changed, it has had partial results, or its state"
-              + " began in format 1, so the submitting machine must read the savepoint, and cannot."
-              + " Run flink run where it can, or use bin/mullion with --flinkMaster");
-    }
-  }
-
-  private static void refuseIgnoring(CheckpointSearch search, String ownRun) {
-    try {
-      // After a failover of the JobManager, the newest checkpoint is this run's.
-      CheckpointSearch.Found found =
-          search.run().filter(newest -> !ownRun.equals(newest.run())).orElse(null);
-      if (found != null) {
-        throw new Refusal(
-            choiceAbout(
-                found.location(),
-                Objects.requireNonNullElse(
-                    found.doubt(), "is this job's, but the submitting machine does not see it")));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

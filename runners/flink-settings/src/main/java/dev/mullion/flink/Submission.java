@@ -119,7 +119,7 @@ final class Submission extends StreamExecutionEnvironment {
     }
     if (options.isStreaming()) {
       StateManifest manifest =
-          StateManifest.of(steps, launch == null ? null : launch.run(), draft, keyGroups);
+          StateManifest.of(steps, launch == null ? null : launch.describeRun(), draft, keyGroups);
       new StateGuard(manifest, launch, options.getAllowNonRestoredState()).addTo(this);
     }
     StreamGraph graph = getStreamGraph();
@@ -127,7 +127,6 @@ final class Submission extends StreamExecutionEnvironment {
     NativeSending.applyTo(graph, options);
     HoldOperator.applyTo(graph);
     edit.applyTo(graph);
-    JobHooks.applyTo(graph, options);
     graph.setJobName(jobName);
     client = context == null ? executeAsync(graph) : context.executeAsync(graph);
     return client;

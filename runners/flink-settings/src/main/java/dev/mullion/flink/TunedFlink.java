@@ -1,13 +1,10 @@
 package dev.mullion.flink;
 
-import dev.mullion.storage.S3Store;
-import dev.mullion.storage.StoragePath;
 import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
 import org.apache.beam.sdk.Pipeline;
@@ -140,17 +137,13 @@ public final class TunedFlink {
     }
   }
 
-  /** Lets embedded Flink keep checkpoints in {@code store}. A cluster has a plugin for that. */
-  void reach(S3Store store) {
-    if (target.isEmbedded()
-        && Stream.of(durableFolder(), savepoint())
-            .anyMatch(place -> place != null && place.startsWith(StoragePath.S3))) {
-      ObjectFileSystem.install(store, defaults.configuration());
-    }
-  }
-
   void removeScratch() {
     defaults.removeScratch();
+  }
+
+  /** The keys that go with the job. */
+  Configuration configuration() {
+    return defaults.configuration();
   }
 
   Target target() {

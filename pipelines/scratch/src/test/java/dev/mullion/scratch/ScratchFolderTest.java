@@ -1,4 +1,4 @@
-package dev.mullion.job;
+package dev.mullion.scratch;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
