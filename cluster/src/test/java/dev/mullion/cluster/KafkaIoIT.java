@@ -23,6 +23,7 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.joda.time.Duration;
 import org.joda.time.Instant;
 import org.junit.After;
 import org.junit.Test;
@@ -121,7 +122,7 @@ public class KafkaIoIT {
         KafkaWatermarks.of(
             read,
             record -> Instant.ofEpochMilli(Long.parseLong(record.getKV().getValue())),
-            standardSeconds(0));
+            Duration.ZERO);
     var counts =
         pipeline
             .apply(read.withTimestampPolicyFactory(settings.apply(watermarks)).withoutMetadata())
