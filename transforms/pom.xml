@@ -52,6 +52,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
@@ -97,7 +103,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>*.accumulator:*.engine:*.store:*.window:*.keyed</excludePackageNames>
+          <excludePackageNames>*.accumulator:*.checkpoint:*.coder:*.engine:*.pattern:*.runner:*.store:*.watermark:*.window</excludePackageNames>
           <quiet>true</quiet>
         </configuration>
         <executions>

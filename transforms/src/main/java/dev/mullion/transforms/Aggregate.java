@@ -6,14 +6,10 @@ import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.store.Aggregator;
-import dev.mullion.transforms.window.EventListFn;
 import dev.mullion.transforms.window.Eviction;
 import dev.mullion.transforms.window.Grid;
 import dev.mullion.transforms.window.Length;
-import dev.mullion.transforms.window.Sessions;
 import dev.mullion.transforms.window.Shape;
-import dev.mullion.transforms.window.WholeWindows;
-import dev.mullion.transforms.window.WindowSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -361,7 +357,7 @@ public final class Aggregate extends Stateful<Aggregate> {
       OperationFactory.Input<V> input) {
     EventListFn<V, O> fn =
         eviction == null ? EventListFn.all(finisher) : EventListFn.newest(eviction, finisher);
-    return new Aggregator<>(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
+    return Combining.aggregator(fn, event -> event, EventCoder.batchesOf(input.valueCoder()));
   }
 
   private <K, V, O> OperationFactory.Made<K, V, WindowResult<O>> made(

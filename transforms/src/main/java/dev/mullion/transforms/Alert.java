@@ -4,7 +4,6 @@ import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
-import dev.mullion.transforms.keyed.Alerting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,7 +3,6 @@ package dev.mullion.transforms;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.EventCoder;
-import dev.mullion.transforms.keyed.AsOfPairs;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;

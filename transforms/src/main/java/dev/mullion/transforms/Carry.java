@@ -1,7 +1,6 @@
 package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.OperationFactory;
-import dev.mullion.transforms.keyed.Carrying;
 import java.io.Serializable;
 
 /**

@@ -5,6 +5,7 @@ import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.store.Aggregator;
+import dev.mullion.transforms.store.ValueKeeper;
 import java.util.List;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
@@ -47,8 +48,7 @@ record Combining<V, I, A, O>(
   Aggregator<V, A, O> aggregator(OperationFactory.Input<V> input)
       throws CannotProvideCoderException {
     Coder<I> inputCoder = inputCoderOf.apply(input.valueCoder());
-    return new Aggregator<>(
-        fn, inputOf, CombineCoders.ofAccumulator(fn, input.registry(), inputCoder));
+    return aggregator(fn, inputOf, CombineCoders.ofAccumulator(fn, input.registry(), inputCoder));
   }
 
   Coder<O> outputCoder(OperationFactory.Input<V> input) throws CannotProvideCoderException {
@@ -60,5 +60,28 @@ record Combining<V, I, A, O>(
     CombineFn<I, A, O> capturedFn = fn;
     SerializableFunction<Event<V>, I> capturedInputOf = inputOf;
     return events -> capturedFn.apply(events.stream().map(capturedInputOf::apply).toList());
+  }
+
+  @SuppressWarnings("unchecked") // KeepsValues is declared over the function's own types.
+  static <V, I, A, O> Aggregator<V, A, O> aggregator(
+      CombineFn<I, A, O> fn, SerializableFunction<Event<V>, I> inputOf, Coder<A> coder) {
+    return new Aggregator<>(
+        fn,
+        inputOf,
+        coder,
+        fn instanceof KeepsValues<?, ?> ? new Keeper<>((KeepsValues<A, O>) fn) : null);
+  }
+
+  private record Keeper<A, O>(KeepsValues<A, O> fn) implements ValueKeeper<A, O> {
+    @Override
+    public A summarize(A accumulator) {
+      return fn.summarize(accumulator);
+    }
+
+    @Override
+    public RangeTally<A, O> newTally() {
+      KeepsValues.Tally<A, O> tally = fn.newTally();
+      return new RangeTally<>(tally::add, tally::remove, tally::extract);
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
-import dev.mullion.transforms.keyed.Deduplication;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 

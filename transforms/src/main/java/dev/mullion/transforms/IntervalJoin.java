@@ -5,7 +5,6 @@ import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.EventStream;
-import dev.mullion.transforms.keyed.IntervalPairs;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.PTransform;

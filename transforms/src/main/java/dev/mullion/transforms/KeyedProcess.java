@@ -3,8 +3,6 @@ package dev.mullion.transforms;
 import com.google.auto.value.AutoValue;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
-import dev.mullion.transforms.keyed.Emission;
-import dev.mullion.transforms.keyed.UserProcess;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;

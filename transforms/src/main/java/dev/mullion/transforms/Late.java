@@ -22,6 +22,10 @@ public record Late<V>(V value, Instant eventTime, Instant watermark, Reason reas
     PARTLY_LATE
   }
 
+  static <V> Late<V> of(V value, Instant eventTime, Instant watermark, boolean partly) {
+    return new Late<>(value, eventTime, watermark, partly ? Reason.PARTLY_LATE : Reason.LATE);
+  }
+
   public static <V> Coder<Late<V>> coder(Coder<V> valueCoder) {
     return new LateCoder<>(valueCoder);
   }

@@ -3,7 +3,6 @@ package dev.mullion.transforms;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
-import dev.mullion.transforms.keyed.LiveRanking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

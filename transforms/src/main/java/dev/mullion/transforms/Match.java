@@ -7,7 +7,6 @@ import dev.mullion.transforms.event.EventCoder;
 import dev.mullion.transforms.event.ValueHolderCoder;
 import dev.mullion.transforms.pattern.Automaton;
 import dev.mullion.transforms.pattern.Definition;
-import dev.mullion.transforms.pattern.Matching;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

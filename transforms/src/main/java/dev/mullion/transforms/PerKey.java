@@ -2,6 +2,7 @@ package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.BatchSender;
 import dev.mullion.transforms.engine.ElementSender;
+import dev.mullion.transforms.engine.LateOutput;
 import dev.mullion.transforms.engine.OpenShardsFn;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Plan;
@@ -31,6 +32,7 @@ import org.apache.beam.sdk.transforms.windowing.WindowFn;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
 
 /**
@@ -240,7 +242,8 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
   }
 
   private BatchResults<K, V, O> shard(PCollection<KV<Integer, byte[]>> blocks, Plan<K, V, O> plan) {
-    ShardFn<K, V, O> fn = ShardFn.of(plan, options.namespace());
+    LateOutput<K, V, Late<V>> late = new LateOutput<>(new TupleTag<>("late"), Late::of);
+    ShardFn<K, V, O> fn = ShardFn.of(plan, late, options.namespace());
     PCollectionTuple outputs =
         OpenShardsFn.addTo(blocks, plan)
             // Flink finds restored state by this name.
@@ -248,7 +251,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
                 "Shard",
                 ParDo.of(fn)
                     .withOutputTags(
-                        fn.finalsTag(), TupleTagList.of(fn.panesTag()).and(fn.lateTag())));
+                        fn.finalsTag(), TupleTagList.of(fn.panesTag()).and(late.tag())));
     Timing timing = plan.outputTiming();
     Coder<KV<K, O>> resultCoder = KvCoder.of(plan.keyCoder(), plan.outputCoder());
     Coder<KV<K, Late<V>>> lateCoder = KvCoder.of(plan.keyCoder(), Late.coder(plan.valueCoder()));
@@ -257,7 +260,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
     return new BatchResults<>(
         plan.operation().revises() ? panes : finals,
         finals,
-        EventStream.of(outputs.get(fn.lateTag()), lateCoder, timing));
+        EventStream.of(outputs.get(late.tag()), lateCoder, timing));
   }
 
   private static <T> PCollection<T> unbatch(String name, EventStream<T> stream) {

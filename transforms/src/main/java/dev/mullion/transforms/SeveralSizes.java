@@ -4,7 +4,6 @@ import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.Aggregator;
 import dev.mullion.transforms.window.Length;
-import dev.mullion.transforms.window.WindowSpec;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.beam.sdk.annotations.Internal;

@@ -2,7 +2,6 @@ package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
-import dev.mullion.transforms.keyed.Emission;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.display.HasDisplayData;
 import org.jspecify.annotations.Nullable;

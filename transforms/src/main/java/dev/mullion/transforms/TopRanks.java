@@ -1,7 +1,6 @@
 package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.OperationFactory;
-import dev.mullion.transforms.keyed.Ranking;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.transforms.SerializableComparator;

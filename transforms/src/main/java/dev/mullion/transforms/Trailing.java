@@ -4,8 +4,6 @@ import com.google.auto.value.AutoValue;
 import dev.mullion.transforms.engine.OperationFactory;
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.keyed.Emission;
-import dev.mullion.transforms.keyed.TrailingRanges;
 import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.ListCoder;

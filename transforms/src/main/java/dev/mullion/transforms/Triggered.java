@@ -2,8 +2,6 @@ package dev.mullion.transforms;
 
 import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.triggered.CombinePanes;
-import dev.mullion.transforms.triggered.IntoOpenWindows;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;

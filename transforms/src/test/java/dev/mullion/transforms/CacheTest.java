@@ -26,6 +26,7 @@ import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.values.KV;
+import org.joda.time.Instant;
 import org.junit.Test;
 
 /** What the engine keeps in memory under a {@link MemoryBudget}. */
@@ -190,7 +191,8 @@ public class CacheTest {
     }
 
     @Override
-    public void late(Event<KV<Integer, Late<Long>>> late) {
+    public void late(
+        Event<KV<Integer, Long>> late, Instant time, Instant watermark, boolean partly) {
       throw new AssertionError("no event is late, yet: " + late);
     }
 

@@ -27,6 +27,7 @@ import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
+import org.joda.time.Instant;
 
 /**
  * A synchronous runner for one step, which makes at random every choice that a real one may: which
@@ -279,8 +280,9 @@ final class Simulator<V, O> implements ShardOutput<String, V, O> {
   }
 
   @Override
-  public void late(Event<KV<String, Late<V>>> event) {
-    late.add(event);
+  public void late(Event<KV<String, V>> event, Instant time, Instant judgedBy, boolean partly) {
+    Late<V> report = Late.of(event.value().getValue(), time, judgedBy, partly);
+    late.add(event.withValue(KV.of(event.value().getKey(), report)));
   }
 
   @Override

@@ -41,8 +41,8 @@ final class BagShardFn<K, V, O> extends ShardFn<K, V, O> {
 
   private transient CellLog cells;
 
-  BagShardFn(Plan<K, V, O> plan, String metricsNamespace) {
-    super(plan, metricsNamespace);
+  BagShardFn(Plan<K, V, O> plan, LateOutput<K, V, ?> late, String metricsNamespace) {
+    super(plan, late, metricsNamespace);
   }
 
   @Setup

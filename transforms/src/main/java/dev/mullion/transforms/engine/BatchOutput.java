@@ -2,7 +2,6 @@ package dev.mullion.transforms.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mullion.transforms.Late;
 import dev.mullion.transforms.event.Event;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +14,13 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a call's output into batches, and counts once a batch. */
-final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
+final class BatchOutput<K, V, O, L> implements ShardOutput<K, V, O> {
   private static final int BATCH_EVENTS = 1_024;
 
   private final Lane<KV<K, O>> finals;
   private final Lane<KV<K, O>> panes;
-  private final Lane<KV<K, Late<V>>> late;
+  private final Lane<KV<K, L>> late;
+  private final LateOutput.Reporter<V, L> reporter;
   private final Counter used;
   private final Counter unmatched;
   private long newlyUnmatched;
@@ -30,10 +30,11 @@ final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
 
   private Instant timestamp = Instant.EPOCH;
 
-  BatchOutput(ShardFn<K, V, O> fn, String namespace) {
+  BatchOutput(ShardFn<K, V, O> fn, LateOutput<K, V, L> lateOutput, String namespace) {
     finals = new Lane<>(fn.finalsTag(), Metrics.counter(namespace, "results"));
     panes = new Lane<>(fn.panesTag(), Metrics.counter(namespace, "panes"));
-    late = new Lane<>(fn.lateTag(), Metrics.counter(namespace, "late"));
+    reporter = lateOutput.reporter();
+    late = new Lane<>(lateOutput.tag(), Metrics.counter(namespace, "late"));
     used = Metrics.counter(namespace, "used");
     unmatched = Metrics.counter(namespace, "unmatched");
   }
@@ -64,8 +65,9 @@ final class BatchOutput<K, V, O> implements ShardOutput<K, V, O> {
   }
 
   @Override
-  public void late(Event<KV<K, Late<V>>> event) {
-    late.add(event);
+  public void late(Event<KV<K, V>> event, Instant eventTime, Instant watermark, boolean partly) {
+    L report = reporter.report(event.value().getValue(), eventTime, watermark, partly);
+    late.add(event.withValue(KV.of(event.value().getKey(), report)));
   }
 
   @Override

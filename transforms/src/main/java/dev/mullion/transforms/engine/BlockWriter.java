@@ -6,9 +6,11 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Records;
 import java.util.Arrays;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The sending side of a step: packs events into one block for each shard. */
+@Internal
 public final class BlockWriter<K, V> {
   private static final int BLOCK_BYTES = 32 << 10;
 

@@ -3,9 +3,11 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 
 /** Sends an input that has a Beam element for each event. */
+@Internal
 public final class ElementSender<InputT, K, V> extends Sender<InputT, K, V> {
   private static final AtomicLong LAST_BUNDLE = new AtomicLong();
 

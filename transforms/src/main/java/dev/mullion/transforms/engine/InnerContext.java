@@ -2,11 +2,13 @@ package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.store.Pages;
+import org.apache.beam.sdk.annotations.Internal;
 
 /**
  * The context of a machine that runs inside another: it sees what the outer one sees, and emits to
  * it.
  */
+@Internal
 public interface InnerContext<K, O> extends KeyContext<K, O> {
   KeyContext<K, ?> outer();
 

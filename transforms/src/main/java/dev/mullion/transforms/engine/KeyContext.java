@@ -2,8 +2,10 @@ package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Position;
 import dev.mullion.transforms.store.Pages;
+import org.apache.beam.sdk.annotations.Internal;
 
 /** What a {@link KeyMachine} can see and do. */
+@Internal
 public interface KeyContext<K, O> {
   K key();
 

@@ -3,6 +3,7 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
+import org.apache.beam.sdk.annotations.Internal;
 
 /**
  * The state and logic of one operation for one key, in plain Java.
@@ -11,6 +12,7 @@ import dev.mullion.transforms.store.ByteSource;
  * watermark is t, after the wake-ups for t, however far the real watermark jumped. So what a
  * machine emits depends on its events and not on timing.
  */
+@Internal
 public interface KeyMachine<V> {
   /** The wake time of a machine that has nothing left, which the engine then deletes. */
   long NEVER = Long.MAX_VALUE;

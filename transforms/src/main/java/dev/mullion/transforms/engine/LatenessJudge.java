@@ -3,7 +3,6 @@ package dev.mullion.transforms.engine;
 import static dev.mullion.transforms.engine.KeyMachine.END;
 import static java.util.Objects.requireNonNull;
 
-import dev.mullion.transforms.Late;
 import dev.mullion.transforms.engine.Operation.Verdict;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Timing;
@@ -192,12 +191,12 @@ final class LatenessJudge<K, V, O> {
 
   private void reportLate(CellId id, Event<V> event, Verdict verdict) {
     long seen = Math.max(watermark, event.watermark());
-    Late<V> late =
-        new Late<>(
-            event.value(),
+    shard
+        .output()
+        .late(
+            shard.resultOf(id.key(plan.keyCoder()), event.value(), seen, event.position()),
             Instant.ofEpochMilli(event.time()),
             Instant.ofEpochMilli(Times.clamp(seen)),
-            verdict == Verdict.LATE ? Late.Reason.LATE : Late.Reason.PARTLY_LATE);
-    shard.output().late(shard.resultOf(id.key(plan.keyCoder()), late, seen, event.position()));
+            verdict != Verdict.LATE);
   }
 }

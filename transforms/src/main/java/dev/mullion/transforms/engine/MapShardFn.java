@@ -1,6 +1,7 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.store.CellId;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.state.MapState;
@@ -15,6 +16,7 @@ import org.joda.time.Instant;
 
 /** Keeps each cell as an entry of map state. Savepoints hold the ids of its state and timers. */
 @SuppressWarnings("UnusedVariable") // Beam reads the specs by reflection.
+@Internal
 public final class MapShardFn<K, V, O> extends ShardFn<K, V, O> {
   private static final String CELLS = "cells";
 
@@ -30,8 +32,8 @@ public final class MapShardFn<K, V, O> extends ShardFn<K, V, O> {
 
   private transient StateCells cells;
 
-  MapShardFn(Plan<K, V, O> plan, String metricsNamespace) {
-    super(plan, metricsNamespace);
+  MapShardFn(Plan<K, V, O> plan, LateOutput<K, V, ?> late, String metricsNamespace) {
+    super(plan, late, metricsNamespace);
   }
 
   @Setup

@@ -1,6 +1,7 @@
 package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.runner.WatermarkSearch;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Flatten;
@@ -14,6 +15,7 @@ import org.apache.beam.sdk.values.PCollectionList;
  * Opens a step's shards from an impulse, which keeps the step's watermark at the start of time
  * until they hold it. Only a timer can hold a watermark, and only an element can set a timer.
  */
+@Internal
 public final class OpenShardsFn extends DoFn<byte[], KV<Integer, byte[]>> {
   private final int shards;
   private final ShardKeys keys;

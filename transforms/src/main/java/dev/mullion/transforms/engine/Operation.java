@@ -1,9 +1,11 @@
 package dev.mullion.transforms.engine;
 
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine needs to know to run one kind of stateful step. */
+@Internal
 public interface Operation<K, V, O> extends Serializable {
   /** The output delay of an operation whose last result may wait for the end of input. */
   long UNTIL_END = Long.MAX_VALUE;

@@ -1,10 +1,12 @@
 package dev.mullion.transforms.engine;
 
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
 
 /** Makes an {@link Operation} once the input that it will run on is known. */
+@Internal
 public interface OperationFactory<K, V, O> {
   /**
    * What is known of the input.

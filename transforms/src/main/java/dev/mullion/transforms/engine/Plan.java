@@ -3,6 +3,7 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Timing;
 import dev.mullion.transforms.runner.RunnerKind;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 
 /**
@@ -15,6 +16,7 @@ import org.apache.beam.sdk.coders.Coder;
  *     next step to wait.
  * @param label the user's own description of what the state means
  */
+@Internal
 public record Plan<K, V, O>(
     Operation<K, V, O> operation,
     Coder<K> keyCoder,

@@ -1,11 +1,13 @@
 package dev.mullion.transforms.engine;
 
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Duration;
 
 /** Runs a {@link Sender} in Beam's bundles. */
+@Internal
 public final class SendFn<InputT> extends DoFn<InputT, KV<Integer, byte[]>> {
   private final Sender<InputT, ?, ?> sender;
 

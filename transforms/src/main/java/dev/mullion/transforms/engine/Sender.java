@@ -3,10 +3,12 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Timing;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Instant;
 
 /** Turns a bundle's input into blocks, each keyed by its shard. */
+@Internal
 public abstract class Sender<InputT, K, V> implements Serializable {
   /** Takes finished blocks, with their Beam timestamps. */
   public interface Outlet {

@@ -1,12 +1,12 @@
 package dev.mullion.transforms.engine;
 
-import dev.mullion.transforms.Late;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.runner.RunnerKind;
 import dev.mullion.transforms.store.Cells;
 import dev.mullion.transforms.store.MeteredCells;
 import java.util.List;
 import java.util.stream.StreamSupport;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.metrics.Metrics;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.state.Timer;
@@ -23,27 +23,31 @@ import org.joda.time.Instant;
  * <p>A runner refuses a function that declares state which it lacks, so each kind of state has a
  * subclass.
  */
+@Internal
 public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Event<KV<K, O>>>> {
   static final String WATERMARK = "watermark";
   static final String WALL_CLOCK = "wallClock";
 
   private final Plan<K, V, O> plan;
+  private final LateOutput<K, V, ?> late;
   private final String metricsNamespace;
 
   private transient Cells cells;
-  private transient BatchOutput<K, V, O> output;
+  private transient BatchOutput<K, V, O, ?> output;
   private transient ShardHost<K, V, O> host;
 
   @SuppressWarnings("NullAway.Init") // A subclass's setup starts the host.
-  ShardFn(Plan<K, V, O> plan, String metricsNamespace) {
+  ShardFn(Plan<K, V, O> plan, LateOutput<K, V, ?> late, String metricsNamespace) {
     this.plan = plan;
+    this.late = late;
     this.metricsNamespace = metricsNamespace;
   }
 
-  public static <K, V, O> ShardFn<K, V, O> of(Plan<K, V, O> plan, String metricsNamespace) {
+  public static <K, V, O> ShardFn<K, V, O> of(
+      Plan<K, V, O> plan, LateOutput<K, V, ?> late, String metricsNamespace) {
     return plan.runner() == RunnerKind.PORTABLE
-        ? new BagShardFn<>(plan, metricsNamespace)
-        : new MapShardFn<>(plan, metricsNamespace);
+        ? new BagShardFn<>(plan, late, metricsNamespace)
+        : new MapShardFn<>(plan, late, metricsNamespace);
   }
 
   public final Plan<K, V, O> plan() {
@@ -58,14 +62,10 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
     return new TupleTag<>("panes");
   }
 
-  public final TupleTag<List<Event<KV<K, Late<V>>>>> lateTag() {
-    return new TupleTag<>("late");
-  }
-
   /** Called from a subclass's setup, with the state of whichever shard is being called. */
   final void startHost(Cells shardCells, PipelineOptions options) {
     cells = MeteredCells.ifRequested(shardCells, metricsNamespace, options);
-    output = new BatchOutput<>(this, metricsNamespace);
+    output = new BatchOutput<>(this, late, metricsNamespace);
     host = new ShardHost<>(plan, cells, output, MemoryBudget.ofProcess());
   }
 

@@ -9,6 +9,7 @@ import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.CellId;
 import dev.mullion.transforms.store.Cells;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that they were committed with. A retry, a restore or a move to another worker changes the token,
  * so what is in memory is only ever a copy of what a checkpoint sees.
  */
+@Internal
 public final class ShardHost<K, V, O> {
   private static final CellId HEADER = CellId.of(CellId.Kind.HEADER);
   private static final CellId SETTINGS = CellId.of(CellId.Kind.SETTINGS);

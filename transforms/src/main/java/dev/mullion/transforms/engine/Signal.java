@@ -1,6 +1,9 @@
 package dev.mullion.transforms.engine;
 
+import org.apache.beam.sdk.annotations.Internal;
+
 /** A message to a step's shards. It travels as a block too short to hold a record. */
+@Internal
 public enum Signal {
   /**
    * Makes the shard set its timers, so that it holds the watermark before it has any event. A

@@ -3,11 +3,13 @@ package dev.mullion.transforms.engine;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Times and lengths of time as the engine holds them: milliseconds in a long. */
+@Internal
 public final class Times {
   /** Beam's range of times takes 55 bits, so a few lengths up to this never overflow beside one. */
   public static final long LONGEST_MILLIS = Duration.standardDays(3_660_000).getMillis();

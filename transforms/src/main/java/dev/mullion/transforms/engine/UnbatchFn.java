@@ -2,6 +2,7 @@ package dev.mullion.transforms.engine;
 
 import dev.mullion.transforms.event.Event;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
@@ -10,6 +11,7 @@ import org.joda.time.Instant;
  * Turns batches back into Beam elements, each at its event's time or, if the watermark may have
  * passed that, at the batch's own, so that none of Beam's windows drops it.
  */
+@Internal
 public final class UnbatchFn<T> extends DoFn<List<Event<T>>, T> {
   @ProcessElement
   public void process(ProcessContext context) {

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.annotations.Internal;
 
 /**
  * A pattern as a nondeterministic automaton with no empty moves. A state is one name of the pattern
@@ -19,14 +20,15 @@ import java.util.stream.Stream;
  * <p>Stored state holds the states' numbers, so their order is fixed. Callers must not change the
  * sets and arrays that they get.
  */
+@Internal
 public final class Automaton implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** The state before a match's first event. */
-  static final int START = 0;
+  public static final int START = 0;
 
   /** Among successors, the end of the pattern. It always succeeds, so none after it counts. */
-  static final int ACCEPT = -1;
+  public static final int ACCEPT = -1;
 
   private final String text;
   private final List<String> names;
@@ -163,11 +165,11 @@ public final class Automaton implements Serializable {
     return names;
   }
 
-  int nameOf(int state) {
+  public int nameOf(int state) {
     return nameOf[state];
   }
 
-  int[] successors(int state) {
+  public int[] successors(int state) {
     return successors[state];
   }
 

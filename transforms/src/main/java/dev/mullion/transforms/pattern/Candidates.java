@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.BitSet;
 import java.util.Comparator;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.BitSetCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.util.VarInt;
@@ -27,31 +28,32 @@ import org.jspecify.annotations.Nullable;
  * match ends, the next start needs no second pass over the events. A state is settled once for each
  * event, which bounds the work of adding one by the automaton's edges, on average.
  */
-final class Candidates<V> {
+@Internal
+public final class Candidates<V> {
   /**
    * An event that waits.
    *
    * @param winning the states that can take it on the way to a whole match
    * @param undecided those of which later events will tell
    */
-  record Candidate<V>(long number, Event<V> event, BitSet winning, BitSet undecided) {}
+  public record Candidate<V>(long number, Event<V> event, BitSet winning, BitSet undecided) {}
 
   private final Automaton automaton;
   private final PagedSet<Candidate<V>> waiting;
   private long nextNumber;
 
-  Candidates(Automaton automaton, Pages pages, Coder<Event<V>> eventCoder) {
+  public Candidates(Automaton automaton, Pages pages, Coder<Event<V>> eventCoder) {
     this.automaton = automaton;
     waiting =
         new PagedSet<>(
             pages, new CandidateCoder<>(eventCoder), Comparator.comparingLong(Candidate::number));
   }
 
-  @Nullable Candidate<V> oldest() {
+  public @Nullable Candidate<V> oldest() {
     return waiting.isEmpty() ? null : waiting.first();
   }
 
-  void removeOldest() {
+  public void removeOldest() {
     waiting.remove(waiting.first());
   }
 
@@ -61,7 +63,7 @@ final class Candidates<V> {
    * @param names the numbers of the names that can take it
    * @param matchState the state of the match under way, which has taken all that does not wait
    */
-  void add(Event<V> event, BitSet names, int matchState) {
+  public void add(Event<V> event, BitSet names, int matchState) {
     BitSet takers = reachable(matchState);
     for (int state = takers.nextSetBit(0); state >= 0; state = takers.nextSetBit(state + 1)) {
       takers.set(state, names.get(automaton.nameOf(state)));
@@ -133,12 +135,12 @@ final class Candidates<V> {
     return waiting.find(candidate -> Long.compare(candidate.number(), number));
   }
 
-  void write(ByteSink out) {
+  public void write(ByteSink out) {
     waiting.write(out);
     out.writeLong(nextNumber);
   }
 
-  void read(ByteSource in) {
+  public void read(ByteSource in) {
     waiting.read(in);
     nextNumber = in.readLong();
   }

@@ -6,10 +6,12 @@ import dev.mullion.transforms.store.ByteSink;
 import dev.mullion.transforms.store.ByteSource;
 import dev.mullion.transforms.store.PartialAggregate;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 
 /** Says which events one name of a pattern can take. */
+@Internal
 public interface Definition<V> extends Serializable {
   /** The definition at work for one key. */
   interface Judge<V> {

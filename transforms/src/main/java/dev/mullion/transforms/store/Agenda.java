@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * therefore moved O(log n) times, always in bulk, and memory holds one bucket at a time. Records
  * due at one instant are never parted, so they alone must fit in memory together.
  */
+@Internal
 public final class Agenda {
   /** The due time of an empty agenda. */
   public static final long NOTHING = Long.MAX_VALUE;

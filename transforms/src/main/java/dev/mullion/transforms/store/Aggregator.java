@@ -1,14 +1,15 @@
 package dev.mullion.transforms.store;
 
-import dev.mullion.transforms.KeepsValues;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine.CombineFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A user's {@link CombineFn} applied to {@link PartialAggregate}s. */
+@Internal
 public final class Aggregator<V, A, O> implements Serializable {
   /** In place of a mark, for a caller that needs none. */
   public static final long NO_MARK = Long.MIN_VALUE;
@@ -20,20 +21,22 @@ public final class Aggregator<V, A, O> implements Serializable {
   private final Adder<V, A> adder;
   private final Coder<A> coder;
 
-  private final @Nullable KeepsValues<A, O> keepsValues;
+  private final @Nullable ValueKeeper<A, O> keepsValues;
 
   private interface Adder<V, A> extends Serializable {
     A add(A accumulator, Event<V> event);
   }
 
   /** An aggregator whose function takes {@code inputOf} each event. */
-  @SuppressWarnings("unchecked") // KeepsValues is declared over the function's own types.
   public <I> Aggregator(
-      CombineFn<I, A, O> fn, SerializableFunction<Event<V>, I> inputOf, Coder<A> coder) {
+      CombineFn<I, A, O> fn,
+      SerializableFunction<Event<V>, I> inputOf,
+      Coder<A> coder,
+      @Nullable ValueKeeper<A, O> keepsValues) {
     this.fn = fn;
     this.adder = (accumulator, event) -> fn.addInput(accumulator, inputOf.apply(event));
     this.coder = coder;
-    this.keepsValues = fn instanceof KeepsValues<?, ?> ? (KeepsValues<A, O>) fn : null;
+    this.keepsValues = keepsValues;
   }
 
   public PartialAggregate<A> empty() {
@@ -85,7 +88,7 @@ public final class Aggregator<V, A, O> implements Serializable {
     return keepsValues != null && partial.count >= KEPT_PER_PARTIAL;
   }
 
-  @Nullable KeepsValues<A, O> keepsValues() {
+  @Nullable ValueKeeper<A, O> keepsValues() {
     return keepsValues;
   }
 

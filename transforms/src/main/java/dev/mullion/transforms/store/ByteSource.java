@@ -5,10 +5,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link ByteSink} wrote. */
+@Internal
 public final class ByteSource extends InputStream {
   private byte[] bytes;
   private int position;

@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.AtomicCoder;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a cell of state: a byte that says what the cell holds, then bytes that say which. */
+@Internal
 public final class CellId implements Comparable<CellId> {
   /** What a cell holds. Savepoints hold the ordinals, so add only at the end. */
   public enum Kind {

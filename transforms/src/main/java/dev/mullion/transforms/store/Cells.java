@@ -1,11 +1,13 @@
 package dev.mullion.transforms.store;
 
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All the state of one shard. A cell's bytes never change once written, so a state backend that
  * keeps live objects behaves exactly as one that copies them.
  */
+@Internal
 public interface Cells {
   byte @Nullable [] get(CellId id);
 

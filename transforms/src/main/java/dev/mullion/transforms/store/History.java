@@ -2,12 +2,14 @@ package dev.mullion.transforms.store;
 
 import dev.mullion.transforms.event.Event;
 import java.util.Arrays;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key's events as partial aggregates along an axis, time or count, from which any range can be
  * read. Every window and every trailing range is a range of one of these.
  */
+@Internal
 public final class History<V, A, O> {
   /** In place of a place that does not exist. */
   public static final long NONE = AggregateTree.NONE;

@@ -5,12 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 
 /**
  * A first-in, first-out queue of any length whose operations touch at most one page. The newest
  * items stay in the key's own cell; a page is written once, when it is full.
  */
+@Internal
 public final class PagedQueue<T> {
   private static final int PAGE_ITEMS = 32;
 

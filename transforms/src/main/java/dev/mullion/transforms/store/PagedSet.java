@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Items are found by a probe, which says whether an item lies before (negative), at (zero) or
  * after (positive) the place that is sought.
  */
+@Internal
 public final class PagedSet<T> {
   private static final int PAGE_ITEMS = 32;
 

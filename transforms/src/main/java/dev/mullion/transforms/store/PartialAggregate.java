@@ -1,6 +1,9 @@
 package dev.mullion.transforms.store;
 
+import org.apache.beam.sdk.annotations.Internal;
+
 /** The aggregate of some events. */
+@Internal
 public final class PartialAggregate<A> {
   long count;
   long mark = Aggregator.NO_MARK;

@@ -1,9 +1,12 @@
 package dev.mullion.transforms.store;
 
+import org.apache.beam.sdk.annotations.Internal;
+
 /**
  * A cursor over records laid end to end, each a due time and a body. Blocks in the shuffle and
  * segments of an {@link Agenda} share this layout, so a record moves between them as plain bytes.
  */
+@Internal
 public final class Records {
   private final ByteSource in;
   private int start;

@@ -1,6 +1,5 @@
 package dev.mullion.transforms.store;
 
-import dev.mullion.transforms.KeepsValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ final class Slider<A, O> {
   /** Where the range ended at the last refill. */
   private long refilledTo;
 
-  private KeepsValues.@Nullable Tally<A, O> tally;
+  private ValueKeeper.@Nullable RangeTally<A, O> tally;
 
   private long frontWeight;
   private long weight;
@@ -62,7 +61,7 @@ final class Slider<A, O> {
       aggregator.mergeSummary(back, partial);
     }
     if (tally != null) {
-      tally.add(partial.accumulator);
+      tally.add().accept(partial.accumulator);
     }
   }
 
@@ -80,7 +79,7 @@ final class Slider<A, O> {
 
   RangeAggregate<O> read(long newFrom, long newTo) {
     PartialAggregate<A> newer = moveStacks(newFrom, newTo);
-    KeepsValues<A, O> keepsValues = aggregator.keepsValues();
+    ValueKeeper<A, O> keepsValues = aggregator.keepsValues();
     if (keepsValues != null) {
       if (tally == null || newFrom >= to || newTo <= from) {
         tally = keepsValues.newTally();
@@ -96,7 +95,8 @@ final class Slider<A, O> {
       aggregator.merge(summary, front.get(frontIndex));
     }
     aggregator.merge(summary, newer);
-    O value = tally == null ? aggregator.extract(summary) : tally.extract(summary.accumulator);
+    O value =
+        tally == null ? aggregator.extract(summary) : tally.extract().apply(summary.accumulator);
     return new RangeAggregate<>(value, summary.count, summary.mark);
   }
 
@@ -177,18 +177,18 @@ final class Slider<A, O> {
   }
 
   private void moveTally(long newFrom, long newTo) {
-    KeepsValues.Tally<A, O> moved = tally;
+    ValueKeeper.RangeTally<A, O> moved = tally;
     if (moved == null) {
       return;
     }
     AggregateTree.Visitor<A> add =
         (key, partial) -> {
-          moved.add(partial.accumulator);
+          moved.add().accept(partial.accumulator);
           return true;
         };
     AggregateTree.Visitor<A> remove =
         (key, partial) -> {
-          moved.remove(partial.accumulator);
+          moved.remove().accept(partial.accumulator);
           return true;
         };
     tree.visit(newFrom, from, add);

@@ -1,8 +1,10 @@
 package dev.mullion.transforms.store;
 
 import java.util.Arrays;
+import org.apache.beam.sdk.annotations.Internal;
 
 /** Records in memory, read in order of due time and, among ties, in the order they were added. */
+@Internal
 public final class SortedRecords {
   /** The widest spread of due times that still packs into a long beside an offset. */
   static final long MAX_SPREAD = (1L << 32) - 1;

@@ -23,7 +23,7 @@ final class CalendarGrid extends Grid {
   }
 
   @Override
-  boolean overlaps() {
+  public boolean overlaps() {
     return !size.equals(every);
   }
 

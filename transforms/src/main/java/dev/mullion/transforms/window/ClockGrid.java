@@ -23,7 +23,7 @@ final class ClockGrid extends Grid {
   }
 
   @Override
-  boolean overlaps() {
+  public boolean overlaps() {
     return false;
   }
 

@@ -25,7 +25,7 @@ final class CumulatingGrid extends Grid {
   }
 
   @Override
-  boolean overlaps() {
+  public boolean overlaps() {
     return true;
   }
 

@@ -20,7 +20,7 @@ final class ElapsedGrid extends Grid {
   }
 
   @Override
-  boolean overlaps() {
+  public boolean overlaps() {
     return size > every;
   }
 

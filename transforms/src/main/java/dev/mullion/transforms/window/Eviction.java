@@ -4,8 +4,10 @@ import dev.mullion.transforms.engine.Times;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 
 /** Says which of a window's events count. Each rule here keeps the newest, so it can be merged. */
+@Internal
 public sealed interface Eviction extends Serializable {
   /** How many of the oldest to drop from {@code events}, which are in event order. */
   int dropCount(List<? extends Event<?>> events);

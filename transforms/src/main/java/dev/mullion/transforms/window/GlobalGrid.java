@@ -12,7 +12,7 @@ final class GlobalGrid extends Grid {
   }
 
   @Override
-  boolean overlaps() {
+  public boolean overlaps() {
     return false;
   }
 

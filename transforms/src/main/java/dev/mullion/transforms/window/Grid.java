@@ -2,12 +2,14 @@ package dev.mullion.transforms.window;
 
 import dev.mullion.transforms.engine.Slice;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where the windows of one definition lie: pure arithmetic, with no state. A window is known by its
  * end, and one that ends later starts no earlier.
  */
+@Internal
 public abstract class Grid implements Serializable {
   /** Events mostly come near one another, and a zone's rules are slow to consult. */
   private transient @Nullable Slice recent;
@@ -37,7 +39,7 @@ public abstract class Grid implements Serializable {
   public abstract long startOf(long end);
 
   /** Whether an event can be in more than one window. */
-  abstract boolean overlaps();
+  public abstract boolean overlaps();
 
   abstract Slice findSlice(long time);
 }

@@ -2,9 +2,11 @@ package dev.mullion.transforms.window;
 
 import dev.mullion.transforms.engine.Times;
 import java.time.ZoneId;
+import org.apache.beam.sdk.annotations.Internal;
 
 /** Picks the {@link Grid} for a window's settings, and refuses those that make none. */
-final class Grids {
+@Internal
+public final class Grids {
   /** The most windows that one event may be in, and the most empty ones that it may cause. */
   private static final long MAX_WINDOWS = 1_000_000;
 
@@ -60,7 +62,7 @@ final class Grids {
   }
 
   /** Checks one of several sizes, whose windows must start at the edges of shared slices. */
-  static void requireMultiple(Length size, Length every) {
+  public static void requireMultiple(Length size, Length every) {
     if (size.isMonths() != every.isMonths() || !every.divides(size)) {
       throw new IllegalArgumentException(
           "each of several sizes must be a multiple of every (%s), and %s is not; choose an every that divides them all"
@@ -69,7 +71,7 @@ final class Grids {
   }
 
   /** Checks a fill against the step between windows, which the setting {@code stepName} gives. */
-  static void requireFill(long fill, String stepName, Length step) {
+  public static void requireFill(long fill, String stepName, Length step) {
     if (fill / step.approximateMillis() > MAX_WINDOWS) {
       throw new IllegalArgumentException(
           "fill (%s) must not exceed 1,000,000 times %s (%s), since one event would cause that many empty windows; use a fill of at most %s, or a longer %s"
@@ -83,7 +85,8 @@ final class Grids {
   }
 
   /** Checks a size against its step, in any one unit. */
-  static void requireStep(long size, long every, Object sizeText, Object everyText, String fix) {
+  public static void requireStep(
+      long size, long every, Object sizeText, Object everyText, String fix) {
     if (every > size) {
       throw new IllegalArgumentException(
           "every (%s) must not exceed size (%s), or events would fall between windows; %s"

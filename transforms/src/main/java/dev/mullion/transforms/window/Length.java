@@ -2,10 +2,12 @@ package dev.mullion.transforms.window;
 
 import dev.mullion.transforms.engine.Times;
 import java.io.Serializable;
+import org.apache.beam.sdk.annotations.Internal;
 import org.joda.time.Duration;
 import org.joda.time.Months;
 
 /** A window's size or step: calendar months, or else milliseconds. */
+@Internal
 public record Length(int months, long millis) implements Serializable {
   static final long DAY = 86_400_000;
 
@@ -34,7 +36,7 @@ public record Length(int months, long millis) implements Serializable {
     return millis % DAY == 0;
   }
 
-  long approximateMillis() {
+  public long approximateMillis() {
     return isMonths() ? months * MEAN_MONTH : millis;
   }
 

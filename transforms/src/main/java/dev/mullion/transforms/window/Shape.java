@@ -1,8 +1,10 @@
 package dev.mullion.transforms.window;
 
 import java.util.Locale;
+import org.apache.beam.sdk.annotations.Internal;
 
 /** The kinds of window. */
+@Internal
 public enum Shape {
   FIXED,
   SLIDING,

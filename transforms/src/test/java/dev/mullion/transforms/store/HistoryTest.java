@@ -21,7 +21,7 @@ public class HistoryTest {
   private final Pages pages = new Pages(store);
   private final CountingSum sum = new CountingSum();
   private final Aggregator<Long, Long, Long> aggregator =
-      new Aggregator<>(sum, Event::value, VarLongCoder.of());
+      new Aggregator<>(sum, Event::value, VarLongCoder.of(), null);
   private History<Long, Long, Long> history = new History<>(aggregator, pages);
 
   @Test
@@ -104,7 +104,8 @@ public class HistoryTest {
               }
             },
             Event::value,
-            NullableCoder.of(VarLongCoder.of()));
+            NullableCoder.of(VarLongCoder.of()),
+            null);
     history = new History<>(nullWhenEmpty, pages);
     for (long now = 0; now < 100; now++) {
       add(now, 1);
