@@ -74,7 +74,9 @@ final class BagShardFn<K, V, O> extends ShardFn<K, V, O> {
       @TimerId(WATERMARK) Timer watermark,
       @TimerId(WALL_CLOCK) Timer wallClock) {
     cells.open(shard, token, changes);
-    takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, context));
+    if (takeWatermark(shard, context.fireTimestamp(), new Call(watermark, wallClock, context))) {
+      wallClock.clear(); // Portable Flink never finishes while a wall-clock timer is set.
+    }
     cells.close(shard, token, changes);
   }
 

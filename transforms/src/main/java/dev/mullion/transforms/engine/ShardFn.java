@@ -74,13 +74,15 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
     output.flush();
   }
 
-  final void takeWatermark(int shard, Instant passed, Call call) {
+  /** Returns whether the input has ended. */
+  final boolean takeWatermark(int shard, Instant passed, Call call) {
     boolean ended = host.onWatermarkTimer(shard, passed.getMillis(), call);
     output.flush();
     if (ended) {
       long left = StreamSupport.stream(cells.ids().spliterator(), false).count();
       Metrics.distribution(metricsNamespace, "cells_left").update(left);
     }
+    return ended;
   }
 
   final void takeWallClock(int shard, Call call) {

@@ -102,7 +102,9 @@ final class SearchFn<T> extends DoFn<KV<Integer, Integer>, KV<Integer, T>> {
   public void onEnd(
       @StateId(FOUND) ValueState<Long> found,
       @StateId(LAST_ROUND) ValueState<Long> lastRound,
+      @TimerId(NEXT_ROUND) Timer nextRound,
       OutputReceiver<KV<Integer, T>> out) {
+    nextRound.clear(); // Portable Flink never finishes while a wall-clock timer is set.
     found.clear();
     lastRound.clear();
     tellShards(Event.MAX_TIME, out);

@@ -132,7 +132,7 @@ final class PacedStream<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   @SuppressWarnings("UnusedVariable") // Beam reads the spec by reflection.
-  private static final class WatchFn extends DoFn<KV<Long, Long>, Void> {
+  static final class WatchFn extends DoFn<KV<Long, Long>, Void> {
     @TimerFamily("moves")
     private final TimerSpec movesSpec = TimerSpecs.timerMap(TimeDomain.EVENT_TIME);
 
