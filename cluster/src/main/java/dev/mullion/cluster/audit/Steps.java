@@ -1,0 +1,62 @@
+package dev.mullion.cluster.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The stateful steps of campaign-job.yaml, which must change together with this list. */
+public final class Steps {
+  private static final Predicate<Event> ALL = event -> true;
+  private static final Predicate<Event> TRADES = event -> !event.kind().equals("view");
+
+  /** The one step that uses {@code price}, and so rejects an event with a bad one. */
+  static final Step FIXED =
+      Step.ofWindows(
+          "fixed",
+          event -> event.price() != null,
+          1_000,
+          WindowOracle::fixedSpans,
+          WindowOracle::fixed);
+
+  /** A window that takes every event, and never has a final row. */
+  static final Step GLOBAL =
+      new Step("ever", ALL, event -> Long.MAX_VALUE, event -> Long.MAX_VALUE, WindowOracle::global);
+
+  static final List<Step> OF_THE_SOURCE =
+      List.of(
+          FIXED,
+          GLOBAL,
+          overlapping("sliding", WindowOracle::slidingSpans),
+          overlapping("cumulating", WindowOracle::cumulatingSpans),
+          Step.of("sessions", ALL, 1_000, WindowOracle::sessions),
+          Step.of("visits", ALL, 0, WindowOracle::sessions),
+          Step.of("counted", ALL, 0, WindowOracle::counted),
+          Step.of("trailed", ALL, 0, EventOracle::trailed),
+          Step.of("instant", ALL, 1_000, EventOracle::instant),
+          Step.of("running", ALL, 0, EventOracle::running),
+          Step.of("deduped", ALL, 0, EventOracle::deduped),
+          Step.of("silences", ALL, 0, EventOracle::silences),
+          Step.of("paired", TRADES, 0, EventOracle::paired),
+          Step.of("priced", TRADES, 0, EventOracle::priced),
+          Step.of("matched", ALL, 0, EventOracle::matched),
+          Step.of("alerts", ALL, 0, EventOracle::alerts));
+
+  /** The steps that read {@link #FIXED}, with their rows by what that step took. */
+  static final Map<String, Function<Taken, Expected>> AFTER_FIXED =
+      new TreeMap<>(Map.of("leaders", WindowOracle::leaders, "rolled", WindowOracle::rolled));
+
+  private Steps() {}
+
+  public static List<String> names() {
+    List<String> names = new ArrayList<>(AFTER_FIXED.keySet());
+    OF_THE_SOURCE.forEach(step -> names.add(step.name()));
+    return names;
+  }
+
+  private static Step overlapping(String name, Function<Event, List<Span>> spans) {
+    return Step.ofWindows(name, ALL, 0, spans, taken -> WindowOracle.overlapping(taken, spans));
+  }
+}
