@@ -245,6 +245,22 @@ public class ChangedAggregatesTest {
   }
 
   @Test
+  public void anAddedLagCountsAnEventThatWaitedInStateAmongNewerOnes() throws Exception {
+    String running = "running: {ttl: never}, compute: {n: count(*)%s}";
+    Resumed before = Resumed.from(null, running.formatted(""));
+    Resumed after = Resumed.from(before.saved(), running.formatted(", x0: 'coalesce(lag(x), -1)'"));
+    Accumulator soFar = after.of(1, 2);
+
+    soFar.merge(after.add(after.of(), 3, before.compute.inputsOf(row(3))));
+    assertThat(after.results(soFar).get(1), is(row(2).get("x")));
+    soFar = after.takeOver(after, soFar);
+    soFar.merge(after.of(4));
+    assertThat(after.results(soFar), is(Arrays.asList(BigDecimal.valueOf(4), null)));
+    soFar.merge(after.of(5));
+    assertThat(after.results(soFar).get(1), is(row(4).get("x")));
+  }
+
+  @Test
   public void anAddedAggregateIsNullInAWindowThatBeganBeforeItWhateverItsEvents() throws Exception {
     Compute first = Resumed.from(null, window(List.of("count(*)"))).compute;
     Compute written = Resumed.from(null, window(List.of("count(*)", "count(x)"))).compute;

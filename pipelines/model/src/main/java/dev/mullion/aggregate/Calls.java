@@ -59,8 +59,13 @@ final class Calls implements Aggregates {
     }
   }
 
-  /** A state of the shape that {@code function} has, fed by the numbered input. */
-  record Slot(AggregateFunction function, int input) implements Serializable {}
+  /**
+   * A state of the shape that {@code function} has, fed by the numbered input.
+   *
+   * @param lag how many events it looks back, if it is a lag's
+   */
+  record Slot(AggregateFunction function, int input, @Nullable BigDecimal lag)
+      implements Serializable {}
 
   /** A result to take from the numbered slot. {@code fraction} is zero unless the call has one. */
   record Output(String text, AggregateFunction function, int slot, BigDecimal fraction)
@@ -98,12 +103,18 @@ final class Calls implements Aggregates {
     int slot =
         findOrAdd(
             slots,
-            new Slot(function, input),
+            new Slot(function, input, lagOf(wanted)),
             it -> it.input == input && it.function.shape.equals(function.shape));
     var output = new Output(call.toString(), function, slot, fraction);
     return new Result(
         findOrAdd(outputs, output, output::equals),
         function.typeOver(argument == null ? Type.ANY : argument.type()));
+  }
+
+  private static @Nullable BigDecimal lagOf(Input input) {
+    return input.reading == InputKind.LAGGED && input.second != null
+        ? (BigDecimal) input.second.constantValue()
+        : null;
   }
 
   private void requireInScope(AggregateFunction function, Call call) {

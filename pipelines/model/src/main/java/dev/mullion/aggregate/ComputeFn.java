@@ -6,6 +6,7 @@ import dev.mullion.row.KeyFields;
 import dev.mullion.transforms.accumulator.Recent;
 import dev.mullion.transforms.accumulator.StateShape;
 import dev.mullion.transforms.event.Event;
+import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
@@ -20,6 +21,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     permits ValueKeepingFn {
   private final SerializableFunction<V, Inputs> inputsOf;
   private final int[] inputOfSlot;
+  private final @Nullable BigDecimal[] lagOfSlot;
   final StateShape shape;
   private final Output[] outputs;
   private final Lineage lineage;
@@ -34,6 +36,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     this.generation = lineage.newest();
     this.inputsOf = inputsOf;
     this.inputOfSlot = slots.stream().mapToInt(Slot::input).toArray();
+    this.lagOfSlot = slots.stream().map(Slot::lag).toArray(BigDecimal[]::new);
     this.shape = lineage.shape();
     this.outputs = outputs.toArray(Output[]::new);
   }
@@ -60,8 +63,12 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
   private Accumulator addEarlier(Accumulator accumulator, Inputs inputs, Event<V> event) {
     int[] inputOf = lineage.earlier(inputs.generation).inputOf();
     for (int slot = 0; slot < inputOf.length; slot++) {
+      BigDecimal lag = lagOfSlot[slot];
       if (inputOf[slot] != Lineage.ABSENT) {
         inputs.addTo(accumulator.states[slot], inputOf[slot], event);
+      } else if (lag != null) {
+        // It may lie between events that were read after the change, and a lag must count it.
+        accumulator.states[slot].add(Recent.gap(lag), event);
       }
     }
     accumulator.oldest = Math.min(accumulator.oldest, inputs.generation);

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +26,18 @@ public final class Recent implements AggregateState {
     this.kind = kind;
   }
 
+  /** The input for an event whose value is not known. It still takes its place among the others. */
+  public static List<?> gap(Object length) {
+    return Arrays.asList(null, length, true);
+  }
+
   public @Nullable Object lagged() {
     return reachesBack() ? oldest().get(0) : null;
   }
 
-  /** Whether it has had as many inputs as the lag needs. */
+  /** Whether it has had as many inputs as the lag needs, and the oldest is no {@link #gap}. */
   public boolean reachesBack() {
-    return oldestFirst.size() == capacity();
+    return oldestFirst.size() == capacity() && oldest().size() == 2;
   }
 
   private List<?> oldest() {
