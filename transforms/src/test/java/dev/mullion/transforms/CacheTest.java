@@ -1,11 +1,13 @@
 package dev.mullion.transforms;
 
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.lessThan;
 import static org.hamcrest.Matchers.lessThanOrEqualTo;
 import static org.joda.time.Duration.millis;
+import static org.junit.Assert.assertThrows;
 
 import dev.mullion.transforms.engine.BlockWriter;
 import dev.mullion.transforms.engine.MemoryBudget;
@@ -129,6 +131,19 @@ public class CacheTest {
 
     assertThat(sent[0], greaterThan(4 * LIMIT));
     assertThat(sent[0] - early, lessThan(LIMIT));
+  }
+
+  @Test
+  public void stateThatWasStoredUnderChosenKeysIsRefusedWithoutThem() {
+    Plan<Integer, Long, WindowResult<Long>> plan = planOf(SESSIONS, 1);
+    Step<WindowResult<Long>> step = new Step<>(SESSIONS);
+    var placed = new ShardHost<>(plan.underChosenKeys(), step.cells, step, budget);
+    placed.onBlock(0, new byte[0], 0, step);
+
+    IllegalStateException refusal =
+        assertThrows(IllegalStateException.class, () -> step.advanceTo(1));
+
+    assertThat(refusal.getMessage(), containsString("run through TunedFlink], but the step is"));
   }
 
   private static <O> Plan<Integer, Long, O> planOf(PerKey<Integer, Long, O> step, int shards) {

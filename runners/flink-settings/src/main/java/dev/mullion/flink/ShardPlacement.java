@@ -2,6 +2,7 @@ package dev.mullion.flink;
 
 import dev.mullion.transforms.engine.OpenShardsFn;
 import dev.mullion.transforms.engine.SendFn;
+import dev.mullion.transforms.engine.ShardFn;
 import dev.mullion.transforms.engine.ShardKeys;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -89,6 +90,8 @@ final class ShardPlacement {
         found.add(send.sender().keys());
       } else if (fn instanceof OpenShardsFn open) {
         found.add(open.keys());
+      } else if (fn instanceof ShardFn<?, ?, ?> shards) {
+        found.add(shards.keys());
       }
     }
     return found;

@@ -8,7 +8,9 @@ import static org.junit.Assert.assertArrayEquals;
 
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.WindowResult;
+import dev.mullion.transforms.engine.ShardFn;
 import dev.mullion.transforms.event.Timing;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -95,8 +97,16 @@ public class ShardPlacementTest {
         .output()
         .apply(ParDo.of(new CountInSlot()));
 
-    assertThat(flink.run(pipeline).waitUntilFinish(), is(PipelineResult.State.DONE));
+    List<Boolean> byNumber = new ArrayList<>();
+    GraphEdit look =
+        graph ->
+            BeamOperators.running(ShardFn.class, graph)
+                .values()
+                .forEach(fn -> byNumber.add(fn.keys().areNumbers()));
 
+    assertThat(flink.submit(pipeline, null, look).waitUntilFinish(), is(PipelineResult.State.DONE));
+
+    assertThat("the shards know that their keys were chosen", byNumber, is(List.of(false)));
     assertThat(
         KEYS_OF_SLOT.values().stream().map(keys -> Math.round(keys / 100f)).toList(),
         containsInAnyOrder(1, 1, 1, 1, 1, 1));

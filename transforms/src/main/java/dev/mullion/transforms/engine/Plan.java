@@ -99,6 +99,26 @@ public record Plan<K, V, O>(
         : new Timing(timing.kind(), timing.clock(), timing.delayMillis() + outputDelay());
   }
 
+  /**
+   * This plan for shards whose keys are not their numbers. Run without the launcher that chose
+   * those keys, a step would find another shard's state or none, so its settings say that they were
+   * chosen.
+   */
+  public Plan<K, V, O> underChosenKeys() {
+    String placed = (label.isEmpty() ? "" : label + ", ") + "run through TunedFlink";
+    return new Plan<>(
+        operation,
+        keyCoder,
+        valueCoder,
+        outputCoder,
+        timing,
+        restamps,
+        unbatched,
+        runner,
+        shards,
+        placed);
+  }
+
   /** Everything that must be the same for stored state to keep its meaning. */
   String settings() {
     return operation.describe()

@@ -31,6 +31,7 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
   private final Plan<K, V, O> plan;
   private final LateOutput<K, V, ?> late;
   private final String metricsNamespace;
+  private final ShardKeys keys;
 
   private transient Cells cells;
   private transient BatchOutput<K, V, O, ?> output;
@@ -41,6 +42,7 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
     this.plan = plan;
     this.late = late;
     this.metricsNamespace = metricsNamespace;
+    this.keys = new ShardKeys(plan.shards());
   }
 
   public static <K, V, O> ShardFn<K, V, O> of(
@@ -52,6 +54,10 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
 
   public final Plan<K, V, O> plan() {
     return plan;
+  }
+
+  public final ShardKeys keys() {
+    return keys;
   }
 
   public final TupleTag<List<Event<KV<K, O>>>> finalsTag() {
@@ -66,7 +72,8 @@ public abstract class ShardFn<K, V, O> extends DoFn<KV<Integer, byte[]>, List<Ev
   final void startHost(Cells shardCells, PipelineOptions options) {
     cells = MeteredCells.ifRequested(shardCells, metricsNamespace, options);
     output = new BatchOutput<>(this, late, metricsNamespace);
-    host = new ShardHost<>(plan, cells, output, MemoryBudget.ofProcess());
+    Plan<K, V, O> placed = keys.areNumbers() ? plan : plan.underChosenKeys();
+    host = new ShardHost<>(placed, cells, output, MemoryBudget.ofProcess());
   }
 
   final void takeBlock(KV<Integer, byte[]> block, Instant timestamp, Call call) {

@@ -1,6 +1,8 @@
 package dev.mullion.transforms.engine;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,11 @@ public final class ShardKeys implements Serializable {
   /** Takes a different key for each shard. Only before the function goes to its workers. */
   public void choose(int[] keys) {
     chosen = keys.clone();
+  }
+
+  /** Whether each shard's key is still its number. */
+  public boolean areNumbers() {
+    return chosen == null || Arrays.equals(chosen, IntStream.range(0, shards).toArray());
   }
 
   KV<Integer, byte[]> address(int shard, byte[] block) {
