@@ -19,6 +19,8 @@ import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.schemas.SchemaProvider;
 import org.apache.beam.sdk.schemas.SchemaProviderRegistrar;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.InferableFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.Row;
@@ -74,6 +76,7 @@ public final class ResultTypes implements CoderProviderRegistrar, SchemaProvider
     <T> Optional<SchemaCoder<T>> coderFor(TypeDescriptor<T> type) {
       if (!CODERS.containsKey(type.getRawType())
           || type.hasUnresolvedParameters()
+          || isReadOffAFunction(type)
           || !isSerializable(type)) {
         return Optional.empty();
       }
@@ -86,6 +89,16 @@ public final class ResultTypes implements CoderProviderRegistrar, SchemaProvider
         // Beam then asks for a coder.
         return Optional.empty();
       }
+    }
+
+    /**
+     * Whether Beam made the descriptor from the class of a DoFn or a SimpleFunction. Such a
+     * function's output takes its coder from its input, and a later step's saved state may hold
+     * that coder's bytes. Beam asks for a schema first, which would change them.
+     */
+    private static boolean isReadOffAFunction(TypeDescriptor<?> type) {
+      Class<?> maker = type.getClass().getEnclosingClass();
+      return maker == DoFn.class || maker == InferableFunction.class;
     }
 
     /**

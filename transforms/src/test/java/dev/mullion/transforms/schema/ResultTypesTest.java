@@ -19,13 +19,21 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
 import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.schemas.NoSuchSchemaException;
 import org.apache.beam.sdk.schemas.SchemaRegistry;
 import org.apache.beam.sdk.schemas.annotations.DefaultSchema;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.SimpleFunction;
 import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.KV;
@@ -98,6 +106,29 @@ public class ResultTypesTest {
     assertThat(hex.formatHex(CoderUtils.encodeToByteArray(coder, Sides.ofLeft(7L))), is("010700"));
     assertThat(
         CoderUtils.decodeFromByteArray(coder, hex.parseHex("000109")), is(Sides.ofRight(9L)));
+  }
+
+  static final class UnkeyFn extends DoFn<KV<String, Late<Long>>, Late<Long>> {
+    @ProcessElement
+    public void process(ProcessContext context) {
+      context.output(context.element().getValue());
+    }
+  }
+
+  static final class Unkey extends SimpleFunction<KV<String, Late<Long>>, Late<Long>> {
+    @Override
+    public Late<Long> apply(KV<String, Late<Long>> keyed) {
+      return keyed.getValue();
+    }
+  }
+
+  @Test
+  public void aFunctionThatPassesAResultOnKeepsTheCoderThatSavepointsHold() {
+    Coder<Late<Long>> coder = Late.coder(VarLongCoder.of());
+    var late = Pipeline.create().apply(Create.empty(KvCoder.of(StringUtf8Coder.of(), coder)));
+
+    assertThat(late.apply(ParDo.of(new UnkeyFn())).getCoder(), is(coder));
+    assertThat(late.apply(MapElements.via(new Unkey())).getCoder(), is(coder));
   }
 
   @Test
