@@ -116,6 +116,18 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
    */
   public PTransform<EventStream<V>, BatchResults<K, V, O>> batched(
       SerializableFunction<V, K> keyOf, Coder<K> keyCoder) {
+    return batched(keyOf, keyCoder, /* unbatched= */ false);
+  }
+
+  /**
+   * The same, for results that may become Beam's own elements.
+   *
+   * @param unbatched whether they do, so that the step holds the watermark as Beam's windows need.
+   *     No {@code batched} step may then follow it.
+   */
+  @Internal
+  public PTransform<EventStream<V>, BatchResults<K, V, O>> batched(
+      SerializableFunction<V, K> keyOf, Coder<K> keyCoder, boolean unbatched) {
     return new PTransform<>(getName()) {
       @Override
       public void populateDisplayData(DisplayData.Builder display) {
@@ -127,13 +139,7 @@ public final class PerKey<K, V, O> extends PTransform<PCollection<KV<K, V>>, Res
         CoderRegistry registry = input.getPipeline().getCoderRegistry();
         RunnerKind runner = RunnerKind.of(input.batches());
         Plan<K, V, O> plan =
-            plan(
-                keyCoder,
-                input.valueCoder(),
-                input.timing(),
-                /* unbatched= */ false,
-                runner,
-                registry);
+            plan(keyCoder, input.valueCoder(), input.timing(), unbatched, runner, registry);
         return shard(send(input.batches(), new BatchSender<>(plan, keyOf)), plan);
       }
     };

@@ -20,9 +20,11 @@ import dev.mullion.source.Source;
 import dev.mullion.step.OutputMode;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
+import dev.mullion.transforms.event.Timing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -40,6 +42,7 @@ public final class JobPipeline {
   private final OptionalInt shards;
   private final Map<String, Coverage> coverage;
   private final Set<String> readAsPanes;
+  private final Set<String> holdingForBeam;
   private final Map<String, Flow> flows = new HashMap<>();
   private final SideStreams side;
   private final Origins origins;
@@ -52,6 +55,12 @@ public final class JobPipeline {
 
   /** The same, with this many shards for each step in place of the library's default. */
   public JobPipeline(JobPlan plan, Pipeline pipeline, OptionalInt shards) {
+    this(plan, pipeline, shards, Set.of());
+  }
+
+  private JobPipeline(
+      JobPlan plan, Pipeline pipeline, OptionalInt shards, Set<String> holdingForBeam) {
+    this.holdingForBeam = holdingForBeam;
     this.plan = plan;
     this.shards = shards;
     coverage = plan.coverage();
@@ -62,6 +71,27 @@ public final class JobPipeline {
     for (Step step : plan.steps()) {
       flows.put(step.name(), StepTranslator.translate(new StepBuilder(step, this)));
     }
+  }
+
+  /**
+   * The same, for rows that go on to Beam's own transforms. Each stateful step that no other
+   * follows holds the watermark as Beam's windows need. The rest cannot, since the job's own steps
+   * read another meaning into it.
+   */
+  public static JobPipeline feedingBeam(JobPlan plan, Pipeline pipeline, OptionalInt shards) {
+    Set<String> feedingState = new HashSet<>();
+    Set<String> last = new HashSet<>();
+    for (int i = plan.steps().size() - 1; i >= 0; i--) {
+      Step step = plan.steps().get(i);
+      boolean isFollowed = feedingState.contains(step.name());
+      if (isFollowed || step.isStateful()) {
+        feedingState.addAll(step.inputs());
+      }
+      if (!isFollowed) {
+        last.add(step.name());
+      }
+    }
+    return new JobPipeline(plan, pipeline, shards, last);
   }
 
   public JobPlan plan() {
@@ -78,6 +108,13 @@ public final class JobPipeline {
 
   SideStreams sideStreams() {
     return side;
+  }
+
+  /** A step that runs behind the runner's watermark has no hold that would serve Beam. */
+  boolean holdsForBeam(Step step, Timing input) {
+    boolean onWallClock = step.inProcessingTime() || !input.hasWatermark();
+    return holdingForBeam.contains(step.name())
+        && (onWallClock || input.equals(Timing.of(input.kind())));
   }
 
   boolean isReadAsPanes(Step step) {

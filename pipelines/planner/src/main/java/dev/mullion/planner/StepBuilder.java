@@ -192,8 +192,9 @@ final class StepBuilder {
     if (shards.isPresent()) {
       named = named.withShards(shards.getAsInt());
     }
+    boolean holds = job.holdsForBeam(step, events.timing());
     BatchResults<Key, V, O> results =
-        events.apply(name, named.batched(value -> keyedOf.apply(value).key(), Key.coder()));
+        events.apply(name, named.batched(value -> keyedOf.apply(value).key(), Key.coder(), holds));
 
     Origins origins = origins();
     MapBatches<KV<Key, Late<V>>, Row> toRows =

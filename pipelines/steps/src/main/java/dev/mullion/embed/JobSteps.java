@@ -158,7 +158,7 @@ public abstract class JobSteps extends PTransform<PInput, JobResults> {
       JobPlan plan = plan(inputs, schemas);
       Integer shards = shards();
       JobPipeline job =
-          new JobPipeline(
+          JobPipeline.feedingBeam(
               plan,
               input.getPipeline(),
               shards == null ? OptionalInt.empty() : OptionalInt.of(shards));

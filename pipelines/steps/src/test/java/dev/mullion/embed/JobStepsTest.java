@@ -30,7 +30,11 @@ import org.apache.beam.sdk.transforms.Combine;
 import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.windowing.AfterProcessingTime;
+import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
 import org.apache.beam.sdk.transforms.windowing.SlidingWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.PCollection;
@@ -171,6 +175,68 @@ public class JobStepsTest {
                 .apply(Window.into(FixedWindows.of(millis(1_000))))
                 .apply(Combine.globally(Count.<Row>combineFn()).withoutDefaults()))
         .containsInAnyOrder(2L);
+    pipeline.run().waitUntilFinish();
+  }
+
+  @Test
+  public void aResultThatWaitedForLatenessKeepsItsTime() {
+    PCollection<Row> orders =
+        pipeline.apply(
+            TestStream.create(ORDER)
+                .addElements(order(1, "ann", 2))
+                .advanceWatermarkTo(Instant.ofEpochMilli(12))
+                .addElements(order(2, "ann", 3))
+                .advanceWatermarkTo(Instant.ofEpochMilli(30))
+                .advanceWatermarkToInfinity());
+    JobResults job =
+        PCollectionTuple.of("orders", orders)
+            .apply(steps(TOTALS + "  spent: {from: totals, select: [spend]}\n"));
+
+    PAssert.that(
+            job.finals("spent")
+                .apply(Window.into(FixedWindows.of(millis(10))))
+                .apply(Combine.globally(Count.<Row>combineFn()).withoutDefaults()))
+        .inWindow(new IntervalWindow(Instant.EPOCH, millis(10)))
+        .containsInAnyOrder(1L);
+    pipeline.run().waitUntilFinish();
+  }
+
+  @Test
+  public void beamsWindowsFireAfterAStepOnTheWallClock() {
+    PCollection<Row> orders =
+        pipeline.apply(
+            TestStream.create(ORDER)
+                .advanceProcessingTime(millis(-BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis()))
+                .addElements(order(1, "ann", 2))
+                .advanceWatermarkTo(Instant.ofEpochMilli(1_000_000))
+                .advanceProcessingTime(millis(5_000))
+                .advanceProcessingTime(millis(5_000))
+                .advanceProcessingTime(millis(100_000))
+                .advanceWatermarkToInfinity());
+    JobResults job =
+        PCollectionTuple.of("orders", orders)
+            .apply(
+                steps(
+                    """
+                    steps:
+                      seen: {from: orders, clock: processing, window: {type: fixed, size: 1s}, compute: {n: count(*)}}
+                    """));
+
+    // A window that the watermark left open would give its count in an early pane.
+    PAssert.that(
+            job.finals("seen")
+                .apply(
+                    Window.<Row>into(FixedWindows.of(millis(1_000)))
+                        .triggering(
+                            AfterWatermark.pastEndOfWindow()
+                                .withEarlyFirings(
+                                    AfterProcessingTime.pastFirstElementInPane()
+                                        .plusDelayOf(millis(60_000))))
+                        .withAllowedLateness(millis(0))
+                        .discardingFiredPanes())
+                .apply(Combine.globally(Count.<Row>combineFn()).withoutDefaults()))
+        .inOnTimePane(new IntervalWindow(Instant.EPOCH, millis(1_000)))
+        .containsInAnyOrder(1L);
     pipeline.run().waitUntilFinish();
   }
 
