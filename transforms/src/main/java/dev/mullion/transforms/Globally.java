@@ -21,7 +21,7 @@ import org.apache.beam.sdk.values.PCollection;
  * @param <V> an event's value
  * @param <O> a result
  */
-public final class Globally<V, O> extends PTransform<PCollection<V>, GlobalResults<V, O>> {
+public final class Globally<V, O> extends PTransform<PCollection<V>, PlainResults<O, Late<V>>> {
   private final transient PerKey<Integer, V, O> operation;
 
   private Globally(PerKey<Integer, V, O> operation) {
@@ -36,12 +36,12 @@ public final class Globally<V, O> extends PTransform<PCollection<V>, GlobalResul
 
   @Override
   @SuppressWarnings("ReferenceEquality") // Without panes the two are one collection.
-  public GlobalResults<V, O> expand(PCollection<V> input) {
+  public PlainResults<O, Late<V>> expand(PCollection<V> input) {
     // Flink finds restored state by this name.
     Results<Integer, V, O> keyed =
         input.apply("Keyed", operation.keyedBy(value -> 0, VarIntCoder.of(), input.getCoder(), ""));
     PCollection<O> finals = values("Finals", keyed.finals());
-    return new GlobalResults<>(
+    return new PlainResults<>(
         keyed.output() == keyed.finals() ? finals : values("Panes", keyed.output()),
         finals,
         values("Late", keyed.late()));

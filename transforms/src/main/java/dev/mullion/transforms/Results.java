@@ -3,7 +3,6 @@ package dev.mullion.transforms;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -44,8 +43,7 @@ public record Results<K, V, O>(
   public void finishSpecifyingOutput(String name, PInput input, PTransform<?, ?> transform) {}
 
   @SuppressWarnings("ReferenceEquality") // Beam wants each collection listed once.
-  @Internal
-  public static Map<TupleTag<?>, PValue> tagged(PValue panes, PValue finals, PValue late) {
+  static Map<TupleTag<?>, PValue> tagged(PValue panes, PValue finals, PValue late) {
     Map<TupleTag<?>, PValue> outputs = new LinkedHashMap<>();
     outputs.put(new TupleTag<>("finals"), finals);
     outputs.put(new TupleTag<>("late"), late);

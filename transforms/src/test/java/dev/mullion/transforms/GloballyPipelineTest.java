@@ -36,7 +36,7 @@ public class GloballyPipelineTest {
                 .addElements(at(2, 8))
                 .advanceWatermarkToInfinity());
 
-    GlobalResults<Long, WindowResult<Long>> sums =
+    PlainResults<WindowResult<Long>, Late<Long>> sums =
         amounts.apply(Aggregate.fixed(millis(10)).globally(Sum.ofLongs()));
     PAssert.that(
             sums.finals()

@@ -12,10 +12,10 @@ import dev.mullion.benchmarks.stream.mullion.MullionPipeline;
 import dev.mullion.benchmarks.stream.peers.StockBeamEngine;
 import dev.mullion.flink.TunedFlink;
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.event.Timing;
 import dev.mullion.transforms.schema.FieldAggregate;
 import dev.mullion.transforms.schema.GroupRows;
-import dev.mullion.transforms.schema.RowResults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +29,7 @@ import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
 import org.apache.beam.sdk.transforms.windowing.SlidingWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
+import org.apache.beam.sdk.values.Row;
 
 /**
  * Measures how fast a pipeline on embedded Flink works through a topic's backlog, in records a
@@ -105,7 +106,7 @@ public record KafkaIoContender(String name, Grouper grouper, int minutes) implem
         minutes == 1
             ? Aggregate.fixed(standardMinutes(1))
             : Aggregate.sliding(standardMinutes(minutes)).every(standardMinutes(1));
-    RowResults results =
+    PlainResults<Row, Row> results =
         ChargeTopic.read(pipeline, brokers)
             .apply(
                 "Sum",

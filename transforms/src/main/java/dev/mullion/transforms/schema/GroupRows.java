@@ -1,6 +1,7 @@
 package dev.mullion.transforms.schema;
 
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Running;
 import dev.mullion.transforms.SeveralSizes;
 import dev.mullion.transforms.Trailing;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The input holds Rows, Java records, or any type with a schema, such as a POJO or an AutoValue.
  *
  * <pre>{@code
- * RowResults hourly = payments.apply("Hourly",
+ * PlainResults<Row, Row> hourly = payments.apply("Hourly",
  *     GroupRows.over(Aggregate.sliding(standardHours(1)).every(standardMinutes(1)))
  *         .byFieldNames("card")
  *         .aggregate(FieldAggregate.sum("cents"), "spend")
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Guarantee, late events and cost</b> are those of the operation given to {@code over}, which
  * also holds the step's settings, such as its shards. Null is a key like any other.
  *
+ * <p>A late event's Row has {@code event}, {@code event_time}, {@code watermark} and {@code
+ * reason}, which is {@code late} or {@code partly_late}.
+ *
  * <p><b>Refusals.</b> Applying it throws {@link IllegalArgumentException} for a field that the
  * schema lacks, an aggregate that cannot take its field's type, a key whose coder is not
  * deterministic, or two fields of a result with one name. Restored state is refused if the key, the
@@ -41,10 +45,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Instances are immutable, and the calls after {@code over} may come in any order.
  */
-public final class GroupRows extends PTransform<PCollection<?>, RowResults> {
+public final class GroupRows extends PTransform<PCollection<?>, PlainResults<Row, Row>> {
   /** Applies the operation, given the field with the sessions' gap if one was named. */
   private interface Scope {
-    RowResults apply(Grouping grouping, @Nullable String gapField);
+    PlainResults<Row, Row> apply(Grouping grouping, @Nullable String gapField);
   }
 
   private final transient Scope scope;
@@ -96,7 +100,7 @@ public final class GroupRows extends PTransform<PCollection<?>, RowResults> {
   }
 
   private static GroupRows withoutSessions(
-      Function<Grouping, RowResults> apply, HasDisplayData operation) {
+      Function<Grouping, PlainResults<Row, Row>> apply, HasDisplayData operation) {
     Scope scope =
         (grouping, gapField) -> {
           if (gapField != null) {
@@ -192,7 +196,7 @@ public final class GroupRows extends PTransform<PCollection<?>, RowResults> {
 
   @Override
   @SuppressWarnings("unchecked") // Elements are only read, through their own schema.
-  public RowResults expand(PCollection<?> input) {
+  public PlainResults<Row, Row> expand(PCollection<?> input) {
     if (aggregates.isEmpty()) {
       throw new IllegalArgumentException(
           "there is nothing to compute; add an aggregate, as in aggregate(FieldAggregate.count(), \"events\")");

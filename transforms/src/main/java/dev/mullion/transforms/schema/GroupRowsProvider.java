@@ -3,6 +3,7 @@ package dev.mullion.transforms.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Running;
 import dev.mullion.transforms.Stateful;
 import dev.mullion.transforms.Trailing;
@@ -283,7 +284,7 @@ public final class GroupRowsProvider implements SchemaTransformProvider {
 
     @Override
     public PCollectionRowTuple expand(PCollectionRowTuple input) {
-      RowResults results = input.getSinglePCollection().apply(group);
+      PlainResults<Row, Row> results = input.getSinglePCollection().apply(group);
       return PCollectionRowTuple.of(
           "output", finalsOnly ? results.finals() : results.output(), "late", results.late());
     }

@@ -3,6 +3,7 @@ package dev.mullion.transforms.schema;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.Late;
 import dev.mullion.transforms.PerKey;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.Running;
 import dev.mullion.transforms.SeveralSizes;
@@ -73,7 +74,7 @@ final class Grouping {
     return meaning;
   }
 
-  RowResults windows(Aggregate windows, @Nullable String gapField) {
+  PlainResults<Row, Row> windows(Aggregate windows, @Nullable String gapField) {
     Outputs computed = outputs;
     return windowRows(
         windows.spec(),
@@ -83,7 +84,7 @@ final class Grouping {
         gapField == null ? "" : ", gap " + gapField);
   }
 
-  RowResults sizes(SeveralSizes sizes) {
+  PlainResults<Row, Row> sizes(SeveralSizes sizes) {
     return windowRows(
         sizes.spec(),
         sizes.perKey(fn),
@@ -92,12 +93,12 @@ final class Grouping {
         "");
   }
 
-  RowResults trailing(Trailing ranges) {
+  PlainResults<Row, Row> trailing(Trailing ranges) {
     return eventRows(
         ranges.perKey(fn), outputs.fields(names, suffixes(ranges.labels())), outputs::list);
   }
 
-  RowResults running(Running running) {
+  PlainResults<Row, Row> running(Running running) {
     Outputs computed = outputs;
     return eventRows(
         running.perKey(fn),
@@ -118,7 +119,7 @@ final class Grouping {
         Duration.millis(gap.apply(element) instanceof Number number ? number.longValue() : 0);
   }
 
-  private <O> RowResults windowRows(
+  private <O> PlainResults<Row, Row> windowRows(
       WindowSpec spec,
       PerKey<Object, Object, WindowResult<O>> operation,
       List<Schema.Field> computed,
@@ -156,7 +157,7 @@ final class Grouping {
         });
   }
 
-  private <O> RowResults eventRows(
+  private <O> PlainResults<Row, Row> eventRows(
       PerKey<Object, Object, KV<Object, O>> operation,
       List<Schema.Field> computed,
       ValueLister<O> aggregates) {
@@ -179,7 +180,7 @@ final class Grouping {
     "ReferenceEquality",
     "NullAway"
   }) // Without panes, two outputs are one. A key may be null.
-  private <O> RowResults apply(
+  private <O> PlainResults<Row, Row> apply(
       PerKey<Object, Object, O> operation,
       String stateMeaning,
       Schema schema,
@@ -188,7 +189,7 @@ final class Grouping {
     Results<Object, Object, O> results =
         input.apply("Keyed", operation.keyedBy(key, key.coder(), fields.coder(), stateMeaning));
     PCollection<Row> finals = rows("Finals", results.finals(), schema, lister);
-    return new RowResults(
+    return new PlainResults<>(
         results.output() == results.finals()
             ? finals
             : rows("Panes", results.output(), schema, lister),

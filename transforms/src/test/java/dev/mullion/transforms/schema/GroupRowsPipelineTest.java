@@ -9,6 +9,7 @@ import static org.hamcrest.Matchers.contains;
 import static org.joda.time.Duration.millis;
 
 import dev.mullion.transforms.Aggregate;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Running;
 import dev.mullion.transforms.Trailing;
 import dev.mullion.transforms.combine.AggregateFns;
@@ -84,7 +85,7 @@ public class GroupRowsPipelineTest {
   private static <T> void streamOf(Coder<T> coder, BiFunction<String, Long, T> make) {
     Pipeline own = Pipeline.create(Runners.options());
     Runners.keepInOrder(own);
-    RowResults results =
+    PlainResults<Row, Row> results =
         own.apply(
                 TestStream.create(coder)
                     .addElements(
@@ -118,7 +119,7 @@ public class GroupRowsPipelineTest {
   @Test
   public void panesSayWhichTheyAre() {
     Runners.keepInOrder(pipeline);
-    RowResults results =
+    PlainResults<Row, Row> results =
         pipeline
             .apply(
                 TestStream.create(Samples.PAYMENT)

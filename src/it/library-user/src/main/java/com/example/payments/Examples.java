@@ -7,11 +7,11 @@ import static org.joda.time.Duration.standardMinutes;
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.AsOfJoin;
 import dev.mullion.transforms.Evictor;
-import dev.mullion.transforms.GlobalResults;
 import dev.mullion.transforms.IntervalJoin;
 import dev.mullion.transforms.KeyedProcess;
 import dev.mullion.transforms.Late;
 import dev.mullion.transforms.Match;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.Sides;
 import dev.mullion.transforms.Trailing;
@@ -58,7 +58,7 @@ final class Examples {
   }
 
   PCollection<WindowResult<Long>> takings() {
-    GlobalResults<Payment, WindowResult<Long>> takings =
+    PlainResults<WindowResult<Long>, Late<Payment>> takings =
         payments
             .apply(Values.create())
             .apply("Takings", Aggregate.fixed(standardHours(1)).globally(new Spend()));

@@ -6,11 +6,11 @@ import static org.joda.time.Duration.standardMinutes;
 
 import dev.mullion.transforms.Aggregate;
 import dev.mullion.transforms.Late;
+import dev.mullion.transforms.PlainResults;
 import dev.mullion.transforms.Results;
 import dev.mullion.transforms.Trailing;
 import dev.mullion.transforms.schema.FieldAggregate;
 import dev.mullion.transforms.schema.GroupRows;
-import dev.mullion.transforms.schema.RowResults;
 import java.util.List;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.Min;
@@ -25,7 +25,7 @@ public final class SchemaExamples {
 
   /** The totals, and then the late sales. */
   public static List<PCollection<Row>> hourly(PCollection<Sale> sales) {
-    RowResults hourly =
+    PlainResults<Row, Row> hourly =
         sales.apply(
             "Hourly",
             GroupRows.over(Aggregate.sliding(standardHours(1)).every(standardMinutes(30)))
@@ -39,7 +39,7 @@ public final class SchemaExamples {
   }
 
   public static PCollection<Row> recent(PCollection<Sale> sales) {
-    RowResults recent =
+    PlainResults<Row, Row> recent =
         sales.apply(
             "Recent",
             GroupRows.over(Trailing.over(standardHours(1), standardDays(1)).withShards(8))

@@ -9,9 +9,15 @@ import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.PValue;
 import org.apache.beam.sdk.values.TupleTag;
 
-/** What a {@link Globally} transform emits: {@link Results} without keys. */
-public record GlobalResults<V, O>(
-    PCollection<O> output, PCollection<O> finals, PCollection<Late<V>> late) implements POutput {
+/**
+ * {@link Results} whose elements are not key-value pairs: those of {@link Globally}, and the Rows
+ * of {@code GroupRows}.
+ *
+ * @param <O> a result
+ * @param <L> a late event
+ */
+public record PlainResults<O, L>(PCollection<O> output, PCollection<O> finals, PCollection<L> late)
+    implements POutput {
 
   @Override
   public Pipeline getPipeline() {
