@@ -15,7 +15,6 @@
     <dependency>
       <groupId>dev.mullion</groupId>
       <artifactId>mullion-kafkaio</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
     </dependency>
     <dependency>
       <groupId>dev.mullion</groupId>

@@ -15,7 +15,6 @@
     <dependency>
       <groupId>dev.mullion</groupId>
       <artifactId>mullion-transforms</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
     </dependency>
     <dependency>
       <!-- To read the manual's Beam YAML. -->
