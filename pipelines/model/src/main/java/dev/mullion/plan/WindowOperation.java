@@ -48,9 +48,10 @@ public record WindowOperation(
     Compute compute)
     implements Aggregating {
   public static final String START = "window_start";
+  public static final String END = "window_end";
   public static final String PANE = "pane";
   public static final String REVISION = "revision";
-  public static final List<String> BOUNDS = List.of(START, "window_end");
+  public static final List<String> BOUNDS = List.of(START, END);
 
   /** A length of {@code time} or, if that is null, a number of {@code events}. */
   public record EventsOrTime(int events, @Nullable Duration time) {}

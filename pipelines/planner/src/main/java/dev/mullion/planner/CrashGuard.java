@@ -6,21 +6,29 @@ import dev.mullion.plan.PlannedSink;
 import dev.mullion.plan.PlannedSource;
 import dev.mullion.plan.Step;
 import dev.mullion.plan.StreamShape;
+import dev.mullion.plan.WindowGeometry.AlignedWindows;
 import dev.mullion.plan.WindowGeometry.CountedWindows;
+import dev.mullion.plan.WindowGeometry.WindowType;
+import dev.mullion.plan.WindowOperation;
+import dev.mullion.row.Layout;
 import dev.mullion.sink.Feed;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.ResultCoder;
 import dev.mullion.sink.Sink;
 import dev.mullion.sink.reconcile.Reconciliation;
+import dev.mullion.transforms.PerKey;
 import dev.mullion.transforms.checkpoint.UntilCheckpoint;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a crash from leaving a contradiction in a live sink. Late and rejected rows wait for a
@@ -33,8 +41,7 @@ record CrashGuard(JobPlan plan) {
   private static final String SOCKET = "socket";
 
   EventStream<Result> applyTo(EventStream<Result> results, PlannedSink planned, Feed feed) {
-    Sink sink = planned.sink();
-    if (results.timing().kind() != Timing.Kind.LIVE || !sink.writesIds()) {
+    if (results.timing().kind() != Timing.Kind.LIVE || !planned.sink().writesIds()) {
       return results;
     }
     if (feed.reports()) {
@@ -42,22 +49,63 @@ record CrashGuard(JobPlan plan) {
           ? held(results, planned)
           : results;
     }
-    Set<String> upstream = upstreamOf(planned.from());
+    return reconciliationOf(planned, feed, results.timing())
+        .map(reconciliation -> reconciliation.applyTo(results))
+        .orElse(results);
+  }
+
+  /** Empty if no crash can change what the sink was given. */
+  Optional<Reconciliation> reconciliationOf(PlannedSink planned, Feed feed, Timing timing) {
+    Sink sink = planned.sink();
+    Set<String> upstream = upstreamOf(planned.from(), step -> true);
+    List<Step> last = statefulIn(upstreamOf(planned.from(), step -> !step.isStateful()));
     if (sink.isExactlyOnce()
         || !planned.readsPanes()
-        || plan.steps().stream().noneMatch(it -> it.isStateful() && upstream.contains(it.name()))
+        || last.isEmpty()
         || plan.sources().stream().anyMatch(it -> isSocket(it) && upstream.contains(it.name()))) {
-      return results;
+      return Optional.empty();
     }
-    StreamShape.Windows windows = planned.shape().windows();
-    return new Reconciliation(
-            planned.name(),
+    return Optional.of(
+        new Reconciliation(
+            planned.name() + "." + placementBy(last),
             feed,
             sink.rowKey(),
-            results.timing(),
-            windows != null && windows.geometry() instanceof CountedWindows,
-            plan.history().sources().stream().allMatch(it -> it.missingBefore() == Event.MIN_TIME))
-        .applyTo(results);
+            hasWindow(sink.rowKey(), planned.shape().windows()),
+            timing,
+            last.stream().anyMatch(CrashGuard::givesCountWindows),
+            plan.history().sources().stream()
+                .allMatch(it -> it.missingBefore() == Event.MIN_TIME)));
+  }
+
+  /**
+   * Names what decides which shard makes a row. A row is looked for only in the shard that wrote
+   * it, so a job that makes it in another must not take up the journal: it would retract the row.
+   */
+  private String placementBy(List<Step> steps) {
+    List<String> keys =
+        steps.stream()
+            .map(step -> step.name() + step.key().names() + step.key().formulas())
+            .sorted()
+            .toList();
+    return Integer.toHexString(
+        (plan.shards().orElse(PerKey.DEFAULT_SHARDS) + " " + keys).hashCode());
+  }
+
+  private static boolean hasWindow(List<String> key, StreamShape.@Nullable Windows windows) {
+    if (windows == null) {
+      return false;
+    }
+    // Of the other kinds, windows that end at different times may share a start.
+    boolean startTellsEnd =
+        windows.geometry() instanceof AlignedWindows aligned
+            && aligned.type() != WindowType.CUMULATING;
+    List<String> bounds = startTellsEnd ? WindowOperation.BOUNDS : List.of(WindowOperation.END);
+    return key.stream().map(Layout::fold).anyMatch(bounds::contains);
+  }
+
+  private static boolean givesCountWindows(Step step) {
+    StreamShape.Windows windows = step.shape().windows();
+    return windows != null && windows.geometry() instanceof CountedWindows;
   }
 
   private static EventStream<Result> held(EventStream<Result> reports, PlannedSink planned) {
@@ -80,12 +128,18 @@ record CrashGuard(JobPlan plan) {
         reports.timing());
   }
 
-  /** The stream, and every step and source that its rows come from. */
-  private Set<String> upstreamOf(String stream) {
+  private List<Step> statefulIn(Set<String> names) {
+    return plan.steps().stream()
+        .filter(it -> it.isStateful() && names.contains(it.name()))
+        .toList();
+  }
+
+  /** The stream, and the steps and sources whose rows reach it {@code through} such steps. */
+  private Set<String> upstreamOf(String stream, Predicate<Step> through) {
     Set<String> names = new HashSet<>(Set.of(stream));
     for (int i = plan.steps().size() - 1; i >= 0; i--) {
       Step step = plan.steps().get(i);
-      if (names.contains(step.name())) {
+      if (names.contains(step.name()) && through.test(step)) {
         names.addAll(step.inputs());
       }
     }

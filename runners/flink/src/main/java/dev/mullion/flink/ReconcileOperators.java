@@ -46,7 +46,7 @@ record ReconcileOperators(FlinkPipelineOptions options, JobIdentity job, boolean
     boolean goesOn = settings.readsAllAgain() && !fresh && options.getSavepointPath() == null;
     return new ReconcileOperator(
         settings,
-        new Path(all, job.in(settings.sink())).toString(),
+        new Path(all, job.in(settings.name())).toString(),
         goesOn ? "first" : UUID.randomUUID().toString());
   }
 

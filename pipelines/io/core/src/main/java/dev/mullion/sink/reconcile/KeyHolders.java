@@ -4,8 +4,6 @@ import dev.mullion.row.Field;
 import dev.mullion.row.Values;
 import dev.mullion.sink.Result;
 import dev.mullion.transforms.event.Event;
-import dev.mullion.transforms.store.ByteSink;
-import dev.mullion.transforms.store.ByteSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyHolders {
   private final List<Field> fields;
-  private final boolean panes;
-  private final StateTable table;
-  private final ByteSink scratch = new ByteSink();
+  private final Reconciliation settings;
+  private final KeptRows holders;
 
   KeyHolders(Reconciliation settings, StateTable table) {
     this.fields = settings.rowKey().stream().map(Field::named).toList();
-    this.panes = settings.hasPanes();
-    this.table = table;
+    this.settings = settings;
+    this.holders = new KeptRows(table);
   }
 
   void note(Event<Result> made) {
@@ -30,22 +27,27 @@ final class KeyHolders {
     if (key == null) {
       return;
     }
-    Event<Result> holder = holderOf(key);
+    Event<Result> holder = holders.get(key);
     if (made.value().change() != Result.Change.PUT) {
       if (holder != null && holder.position().equals(made.position())) {
-        table.remove(key);
+        holders.remove(key);
       }
     } else if (holder == null || replaces(made, holder)) {
-      scratch.reset();
-      scratch.write(Doubt.CODER, made);
-      table.put(key, scratch.take());
+      holders.put(key, made, settings.finalAfter(made) + Ledger.REMEMBERED_MILLIS);
+    }
+  }
+
+  /** Drops the keys that no result can have again. A key without a window may always come back. */
+  void forget(long finalBefore) {
+    if (settings.keyHasWindow()) {
+      holders.sweepIfDue(finalBefore);
     }
   }
 
   /** The latest result that has the key of {@code row}. */
   @Nullable Event<Result> rivalOf(Event<Result> row) {
     String key = keyOf(row);
-    return key == null ? null : holderOf(key);
+    return key == null ? null : holders.get(key);
   }
 
   boolean shareAKey(Event<Result> first, Event<Result> second) {
@@ -53,14 +55,18 @@ final class KeyHolders {
     return key != null && key.equals(keyOf(second));
   }
 
-  /** The panes of one window may hand a key, such as a rank, from one result to another. */
-  private boolean replaces(Event<Result> made, Event<Result> holder) {
-    return panes ? made.time() >= holder.time() : Event.<Result>order().compare(made, holder) >= 0;
+  /** Whether {@code written} holds a key of the sink that {@code correction} does not have. */
+  boolean leavesKey(Event<Result> written, Event<Result> correction) {
+    return written.value().change() == Result.Change.PUT
+        && keyOf(written) != null
+        && !shareAKey(written, correction);
   }
 
-  private @Nullable Event<Result> holderOf(String key) {
-    byte[] stored = table.get(key);
-    return stored == null ? null : new ByteSource(stored).read(Doubt.CODER);
+  /** The panes of one window may hand a key, such as a rank, from one result to another. */
+  private boolean replaces(Event<Result> made, Event<Result> holder) {
+    return settings.hasPanes()
+        ? made.time() >= holder.time()
+        : Event.<Result>order().compare(made, holder) >= 0;
   }
 
   /** Null for a row that the sink will reject. It has the fields' names, which a job may change. */

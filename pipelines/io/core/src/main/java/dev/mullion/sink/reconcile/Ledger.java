@@ -19,14 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
   /** How long after a restore an old worker may wake and write, and still be corrected. */
-  private static final long REMEMBERED_MILLIS = Duration.ofHours(1).toMillis();
+  static final long REMEMBERED_MILLIS = Duration.ofHours(1).toMillis();
 
   private static final int HASHES = 1 << 16;
-  private static final int FEWEST_PANES_TO_SWEEP = 256;
 
   private final Reconciliation settings;
   private final StateTable doubts;
-  private final StateTable panes;
+  private final KeptRows panes;
   private final @Nullable KeyHolders holders;
   private final Consumer<Event<Result>> sink;
   private final ByteSink scratch = new ByteSink();
@@ -37,13 +36,12 @@ final class Ledger {
   private long nextCaughtUp = Long.MAX_VALUE;
   private long nextFinal = Long.MAX_VALUE;
   private long nextForgetting = Long.MAX_VALUE;
-  private long panesUntilSweep = FEWEST_PANES_TO_SWEEP;
 
   Ledger(
       Reconciliation settings, Function<String, StateTable> state, Consumer<Event<Result>> sink) {
     this.settings = settings;
     this.doubts = state.apply("doubts");
-    this.panes = state.apply("panes");
+    this.panes = new KeptRows(state.apply("panes"));
     this.holders =
         settings.rowKey().isEmpty() ? null : new KeyHolders(settings, state.apply("holders"));
     this.sink = sink;
@@ -80,6 +78,10 @@ final class Ledger {
   void write(Event<Result> made, long finalBefore) {
     if (holders != null) {
       holders.note(made);
+      // A doubt that is open may yet give a key back, however far the replay has come.
+      if (nextCaughtUp == Long.MAX_VALUE) {
+        holders.forget(finalBefore);
+      }
     }
     if (!hasDoubts() && !keepsPanes()) {
       sink.accept(made);
@@ -92,15 +94,13 @@ final class Ledger {
     } else {
       boolean wasOpen = doubt.open;
       Event<Result> written = doubt.highest;
-      doubt.remake(made, row -> emit(id, row));
+      doubt.remake(made, wasOpen ? inPlaceOf(id, written) : row -> emit(id, row));
       doubts.put(id, encode(doubt));
       if (wasOpen && !Revisions.sayTheSame(written, doubt.highest)) {
         giveKeyBack(id, written);
       }
     }
-    if (panesUntilSweep <= 0) {
-      sweepPanes(finalBefore);
-    }
+    panes.sweepIfDue(finalBefore);
   }
 
   /** Settles the doubts that are due, and forgets those that can no longer matter. */
@@ -137,7 +137,7 @@ final class Ledger {
             && (doubt.dueAt <= progress.caughtUpTo() || (isFinal && !settings.onWallClock()));
     if (due) {
       Event<Result> written = doubt.highest;
-      doubt.settle(row -> emit(id, row));
+      doubt.settle(inPlaceOf(id, written));
       giveKeyBack(id, written);
     }
     boolean old = progress.now() >= doubt.restoredAt + REMEMBERED_MILLIS;
@@ -146,6 +146,19 @@ final class Ledger {
     }
     index(id, doubt, progress.now());
     return due ? encode(doubt) : stored;
+  }
+
+  /** Takes a correction. One that has another key in the sink, such as a rank, leaves the old. */
+  private Consumer<Event<Result>> inPlaceOf(String id, Event<Result> written) {
+    return row -> {
+      if (holders != null && !discards() && holders.leavesKey(written, row)) {
+        Result old = written.value();
+        sink.accept(
+            written.withValue(
+                new Result(old.row(), old.revision(), Result.Change.RETRACT, old.partial())));
+      }
+      emit(id, row);
+    };
   }
 
   /** Writes the result again that {@code written} may have displaced under the sink's key. */
@@ -188,35 +201,15 @@ final class Ledger {
 
   private void emit(String id, Event<Result> row) {
     if (keepsPanes() && row.value().change() == Result.Change.PUT) {
-      scratch.reset();
-      scratch.writeFixedLong(settings.finalAfter(row));
-      scratch.write(Doubt.CODER, row);
-      panes.put(id, scratch.take());
-      panesUntilSweep--;
+      panes.put(id, row, settings.finalAfter(row));
     } else if (keepsPanes()) {
       panes.remove(id);
     }
     sink.accept(row);
   }
 
-  /**
-   * The next sweep comes after as many writes as this one leaves panes, so each write pays once.
-   */
-  private void sweepPanes(long finalBefore) {
-    panesUntilSweep = FEWEST_PANES_TO_SWEEP;
-    panes.revise(
-        (id, bytes) -> {
-          if (new ByteSource(bytes).readFixedLong() < finalBefore) {
-            return null;
-          }
-          panesUntilSweep++;
-          return bytes;
-        });
-  }
-
   private @Nullable Event<Result> paneOf(String id) {
-    byte[] stored = keepsPanes() ? panes.get(id) : null;
-    return stored == null ? null : new ByteSource(stored, Long.BYTES).read(Doubt.CODER);
+    return keepsPanes() ? panes.get(id) : null;
   }
 
   private @Nullable Doubt doubtOf(String id) {

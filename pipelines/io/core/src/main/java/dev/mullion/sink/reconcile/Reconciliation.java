@@ -15,15 +15,17 @@ import org.apache.beam.sdk.transforms.ParDo;
 /**
  * How one sink's results are reconciled.
  *
- * @param sink the name of the sink's transforms
+ * @param name tells this sink's state and journal from any other's
  * @param rowKey the sink's {@link dev.mullion.sink.Sink#rowKey}
+ * @param keyHasWindow whether only results of one window can have the same {@code rowKey}
  * @param countWindows whether a window may stay open however far the watermark is past its pane
  * @param readsAllAgain whether a run that starts anew reads every event that an earlier one did
  */
 public record Reconciliation(
-    String sink,
+    String name,
     Feed feed,
     List<String> rowKey,
+    boolean keyHasWindow,
     Timing timing,
     boolean countWindows,
     boolean readsAllAgain)
@@ -34,7 +36,7 @@ public record Reconciliation(
   /** Marks the place at which a runner that has checkpoints puts a {@link Reconciler}. */
   public EventStream<Result> applyTo(EventStream<Result> results) {
     return EventStream.of(
-        results.batches().apply(sink + ".reconcile", ParDo.of(new ReconcileFn(this))),
+        results.batches().apply(name + ".reconcile", ParDo.of(new ReconcileFn(this))),
         ResultCoder.of(),
         results.timing());
   }

@@ -17,8 +17,9 @@ final class Revisions {
     return event.value().revision();
   }
 
+  /** In a union, a row of an input without panes has the revision 0. */
   static boolean isEarly(Event<Result> pane) {
-    return of(pane) % PANE_KINDS == 0;
+    return of(pane) > 0 && of(pane) % PANE_KINDS == 0;
   }
 
   /** {@code event}, with the lowest fitting revision that is above {@code written}. */

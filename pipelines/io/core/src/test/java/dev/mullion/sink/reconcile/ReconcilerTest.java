@@ -99,6 +99,42 @@ public class ReconcilerTest {
   }
 
   @Test
+  public void aCorrectionWithAnotherKeyLeavesTheOldOne() {
+    Worker worker = new Worker(Panes.SINGLE, "n");
+    worker.write(row(1, "third", 0));
+    worker.crash();
+    worker.sink.clear();
+    worker.write(row(1, "second", 0));
+
+    assertThat(worker.shown(), contains("third@0", "second@1"));
+    assertThat(
+        worker.sink.stream().map(it -> it.value().change()).toList(), contains(RETRACT, PUT));
+  }
+
+  @Test
+  public void aKeyThatHasItsWindowIsForgottenButNotWhileACrashMayGiveItBack() {
+    long hour = Duration.ofHours(1).toMillis();
+    Worker worker = new Worker(Panes.SINGLE, "n");
+    worker.keyHasWindow = true;
+    worker.crash();
+    worker.write(row(1, "first", 0));
+    worker.checkpoint();
+    worker.write(row(2, "first", 0));
+    worker.crash();
+
+    for (int window = 1; window <= 2_000; window++) {
+      worker.watermark = window * hour;
+      worker.write(row(worker.watermark, "w" + window, 0));
+      if (window == 500) {
+        worker.sink.clear();
+        worker.waitAt(worker.watermark);
+        assertThat(worker.shown(), contains("first@1", "first@0"));
+      }
+    }
+    assertThat(worker.state.get("holders").entries.size(), is(lessThan(300)));
+  }
+
+  @Test
   public void aCorrectionLeavesARowsOwnRevisionAlone() {
     Row own = Row.of(Layout.of("revision"), "B");
     Event<Result> correction = Event.live(new Result(own, 1, PUT), 0, Position.of(1, 1));
@@ -307,6 +343,7 @@ public class ReconcilerTest {
     Map<String, Table> state = new HashMap<>();
     Map<String, Table> saved = Map.of();
     Reconciler reconciler;
+    boolean keyHasWindow;
     long watermark;
     long now;
 
@@ -362,7 +399,8 @@ public class ReconcilerTest {
       state = copyOf(saved);
       Timing timing = new Timing(Timing.Kind.LIVE, Timing.Clock.WATERMARK, LATENESS);
       Reconciler made =
-          new Reconciler(new Reconciliation("out", feed, rowKey, timing, false, true));
+          new Reconciler(
+              new Reconciliation("out", feed, rowKey, keyHasWindow, timing, false, true));
       made.own(
           0,
           name -> state.computeIfAbsent(name, absent -> new Table(new TreeMap<>())),

@@ -167,7 +167,9 @@ final class Changes {
     List<List<Object>> sessions = new ArrayList<>();
     for (Event<Result> result : results) {
       Result.Change change = result.value().change();
-      if (change != Result.Change.PUT) {
+      // A correction after a crash may have another key than the row that it corrects.
+      boolean mayMove = table.key().isSet() && !hasPanes() && result.value().revision() > 0;
+      if (change != Result.Change.PUT || mayMove) {
         String id = idOf(result);
         ids.add(hasPanes() ? List.of(id, number(result.value().revision())) : List.of(id));
       }

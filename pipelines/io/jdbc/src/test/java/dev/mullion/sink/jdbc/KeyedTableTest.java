@@ -104,6 +104,22 @@ public class KeyedTableTest {
   }
 
   @Test
+  public void correctionsOfRowsWithoutPanesMaySwapTheirKeys() throws Exception {
+    Position first = Position.of(0, 1);
+    Position second = Position.of(0, 2);
+    Destination.Connection table = open(SINGLE, "card");
+    table.send(
+        List.of(
+            pane("a", 10, 0, PUT).withPosition(first), pane("b", 10, 0, PUT).withPosition(second)));
+    table.send(
+        List.of(
+            pane("b", 10, 1, PUT).withPosition(first), pane("a", 10, 1, PUT).withPosition(second)));
+    table.close();
+
+    assertEquals(List.of("a=10.1", "b=10.1"), rows());
+  }
+
+  @Test
   public void aMergedSessionReplacesItsPartsBeforeTheyAreRetracted() throws Exception {
     Event<Result> part = pane("a", 30, 5, PUT).withPosition(Position.of(20, 30));
     Event<Result> merged = pane("a", 30, 0, PUT).withPosition(Position.of(0, 30));
