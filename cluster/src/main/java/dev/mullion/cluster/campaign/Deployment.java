@@ -82,8 +82,9 @@ final class Deployment {
     return site;
   }
 
+  /** Long, since a TaskManager hardly answers while its tasks start. A kill is noticed sooner. */
   Duration heartbeatTimeout() {
-    return arguments.patient(6);
+    return arguments.patient(15);
   }
 
   Duration checkpointInterval() {

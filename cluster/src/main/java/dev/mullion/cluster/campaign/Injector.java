@@ -88,7 +88,7 @@ final class Injector {
 
   /** After a long pause its tasks wake up beside their successors, and write what they held. */
   private String pauseTaskManager(String name, Random random) throws Exception {
-    boolean isLong = random.nextInt(3) > 0;
+    boolean isLong = random.nextBoolean();
     Duration length =
         between(random, 1_000, 3_000).plus(isLong ? deployment.heartbeatTimeout() : Duration.ZERO);
     Child process = deployment.taskManager(name);
