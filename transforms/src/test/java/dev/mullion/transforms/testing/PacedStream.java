@@ -9,6 +9,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.CoderException;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.runners.AppliedPTransform;
@@ -26,6 +29,7 @@ import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.util.construction.ReplacementOutputs;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
@@ -95,14 +99,15 @@ final class PacedStream<T> extends PTransform<PBegin, PCollection<T>> {
 
   @Override
   public PCollection<T> expand(PBegin begin) {
-    List<TestStream.Event<KV<Long, T>>> moves = new ArrayList<>();
+    List<TestStream.Event<KV<Long, byte[]>>> moves = new ArrayList<>();
     long watermark = Event.MIN_TIME;
     for (TestStream.Event<T> move : script.getEvents()) {
       if (move instanceof TestStream.ElementEvent<T> add) {
-        List<TimestampedValue<KV<Long, T>>> elements = new ArrayList<>();
+        List<TimestampedValue<KV<Long, byte[]>>> elements = new ArrayList<>();
         for (TimestampedValue<T> element : add.getElements()) {
           elements.add(
-              TimestampedValue.of(KV.of(watermark, element.getValue()), element.getTimestamp()));
+              TimestampedValue.of(
+                  KV.of(watermark, encode(element.getValue())), element.getTimestamp()));
         }
         moves.add(TestStream.ElementEvent.add(elements));
       } else if (move instanceof TestStream.WatermarkEvent<T> advance) {
@@ -114,20 +119,34 @@ final class PacedStream<T> extends PTransform<PBegin, PCollection<T>> {
       }
     }
     return begin
-        .apply(
-            TestStream.fromRawEvents(KvCoder.of(VarLongCoder.of(), script.getValueCoder()), moves))
-        .apply(ParDo.of(new WaitFn<T>()))
+        .apply(TestStream.fromRawEvents(KvCoder.of(VarLongCoder.of(), ByteArrayCoder.of()), moves))
+        .apply(ParDo.of(new WaitFn<>(script.getValueCoder())))
         .setCoder(script.getValueCoder());
   }
 
-  private static final class WaitFn<T> extends DoFn<KV<Long, T>, T> {
+  /** Portable Flink's TestStream fails on a coder that is not one of Beam's standard ones. */
+  private byte[] encode(T value) {
+    try {
+      return CoderUtils.encodeToByteArray(script.getValueCoder(), value);
+    } catch (CoderException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
+  private static final class WaitFn<T> extends DoFn<KV<Long, byte[]>, T> {
+    private final Coder<T> coder;
+
+    WaitFn(Coder<T> coder) {
+      this.coder = coder;
+    }
+
     @ProcessElement
-    public void process(ProcessContext context) throws InterruptedException {
+    public void process(ProcessContext context) throws CoderException, InterruptedException {
       CountDownLatch steps = PENDING.get(context.element().getKey());
       if (steps != null && !steps.await(2, MINUTES)) {
         throw new AssertionError("a step still holds the watermark " + context.element().getKey());
       }
-      context.output(context.element().getValue());
+      context.output(CoderUtils.decodeFromByteArray(coder, context.element().getValue()));
     }
   }
 
