@@ -5,6 +5,7 @@ import static org.hamcrest.Matchers.allOf;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.Rule;
 import org.junit.Test;
@@ -72,6 +73,39 @@ public class ResumeIT {
     Rows.await(job, "counts", List.of("a 0 2", "a 20000 3"), () -> counts.rows(COUNT));
     Rows.await(
         job, "late", List.of("counts resume/0@3"), () -> late.rows(List.of("step", "origin")));
+  }
+
+  /** A new release's operators are to Flink what a new sink's are. */
+  @Test
+  public void aBranchThatHasEndedMayGainOperatorsWithoutState() throws Exception {
+    String withFile =
+        JOB.replace("resume_", "ended_")
+                .replace(
+                    "sources:",
+                    "sources:\n  past: {file: past.jsonl, time: ts, replay: true, lag: 1s}")
+            + "  - {from: past, file: first}\n";
+    job.named("ended", 1).define(withFile);
+    Files.writeString(job.folder().resolve("past.jsonl"), event("p", 1));
+    Topic events = new Topic("ended");
+    Topic counts = Topic.create("ended_counts");
+    Topic.create("ended_late");
+    events.send(0, event("a", 1), event("a", 21));
+    job.submit("--parallelism=1");
+    Rows.await(job, "counts", List.of("a 0 1"), () -> counts.rows(COUNT));
+    Wait.until(
+        "the file has been read",
+        () ->
+            Servers.flink().get("/jobs/" + job.id()).path("vertices").findParents("name").stream()
+                .anyMatch(
+                    it ->
+                        it.path("name").asText().contains("past")
+                            && it.path("status").asText().equals("FINISHED")));
+    String resume = "--savepointPath=" + job.stop(job.folder());
+
+    job.define(withFile + "  - {from: past, file: second}\n").submit("--parallelism=1", resume);
+    events.send(0, event("a", 22), event("a", 41));
+
+    Rows.await(job, "counts", List.of("a 0 1", "a 20000 2"), () -> counts.rows(COUNT));
   }
 
   @Test

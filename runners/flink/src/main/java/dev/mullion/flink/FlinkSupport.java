@@ -112,6 +112,7 @@ public final class FlinkSupport implements RunnerSupport {
           outboxes.applyTo(graph);
           requireNonNull(reconciling).applyTo(graph);
           JobHooks.applyTo(graph, pipeline.getOptions());
+          requireNonNull(resumer).fitTo(graph);
         };
     FlinkJob started;
     try {

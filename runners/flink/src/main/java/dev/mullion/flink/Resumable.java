@@ -26,6 +26,7 @@ import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackend;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
@@ -38,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  * @param manifest null if Mullion did not make it
  * @param location for Flink to restore from
  */
-record Resumable(SavedJob job, @Nullable StateManifest manifest, String location)
+record Resumable(
+    SavedJob job, @Nullable StateManifest manifest, String location, EndedBranches ended)
     implements Serializable {
   /** Where Flink keeps the splits of each source's readers. */
   private static final String SPLITS = "SourceReaderState";
@@ -48,13 +50,20 @@ record Resumable(SavedJob job, @Nullable StateManifest manifest, String location
   static Resumable at(String location) throws IOException {
     StoredCheckpoint checkpoint = StoredCheckpoint.at(location);
     return new Resumable(
-        savedJob(checkpoint), checkpoint.manifest().orElse(null), withAllRunning(checkpoint));
+        savedJob(checkpoint),
+        checkpoint.manifest().orElse(null),
+        withAllRunning(checkpoint),
+        EndedBranches.of(checkpoint.metadata()));
   }
 
   /** The same without writing anything, and so not for Flink to restore from. */
   static Resumable inspect(String location) throws IOException {
     StoredCheckpoint checkpoint = StoredCheckpoint.at(location);
-    return new Resumable(savedJob(checkpoint), checkpoint.manifest().orElse(null), location);
+    return new Resumable(
+        savedJob(checkpoint),
+        checkpoint.manifest().orElse(null),
+        location,
+        EndedBranches.of(checkpoint.metadata()));
   }
 
   /**
@@ -63,7 +72,8 @@ record Resumable(SavedJob job, @Nullable StateManifest manifest, String location
    * anyway, so a copy of the metadata that calls it running restores the same state.
    */
   private static String withAllRunning(StoredCheckpoint checkpoint) {
-    boolean changed = false;
+    // EndedBranches may have to add to the copy.
+    boolean changed = EndedBranches.of(checkpoint.metadata()).any();
     for (OperatorState operator : checkpoint.metadata().getOperatorStates()) {
       for (var subtask : Map.copyOf(operator.getSubtaskStates()).entrySet()) {
         if (subtask.getValue().isFinished()) {
@@ -77,13 +87,24 @@ record Resumable(SavedJob job, @Nullable StateManifest manifest, String location
     }
     // Beside the original, since a savepoint names its other files by relative paths.
     Path copy = new Path(checkpoint.folder(), ALL_RUNNING);
-    try (OutputStream out = copy.getFileSystem().create(copy, FileSystem.WriteMode.OVERWRITE)) {
-      Checkpoints.storeCheckpointMetadata(checkpoint.metadata(), out);
+    try {
+      store(checkpoint.metadata(), copy);
     } catch (IOException readOnly) {
       // The original serves a job whose steps have not changed.
       return checkpoint.location();
     }
     return copy.toString();
+  }
+
+  /** Whether {@link #location} is a copy of the metadata that this run may change. */
+  boolean isCopy() {
+    return location.endsWith(ALL_RUNNING);
+  }
+
+  static void store(CheckpointMetadata metadata, Path file) throws IOException {
+    try (OutputStream out = file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE)) {
+      Checkpoints.storeCheckpointMetadata(metadata, out);
+    }
   }
 
   /** What it says of its job. One that Mullion did not make has no sources or steps. */

@@ -9,10 +9,13 @@ import dev.mullion.transforms.event.Timing;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,7 @@ final class Resumer implements Closeable {
   private final @Nullable CheckpointSearch search;
 
   private @Nullable Closeable lock;
+  private @Nullable Resumable resumed;
   private boolean resumedByItself;
   private boolean savepointUnread;
 
@@ -66,6 +70,7 @@ final class Resumer implements Closeable {
         throw new JobException(StateGuard.REFUSAL + misfit.get().message() + wayOut());
       }
       flink.resumeFrom(found.location());
+      resumed = found;
       return new Resumption.From(found.job());
     } catch (IOException e) {
       if (flink.target().place() == Target.Place.FLINK_RUN) {
@@ -114,6 +119,24 @@ final class Resumer implements Closeable {
         search == null ? "" : SingleCopy.label(job.identity(), search.folder()),
         confirmed ? null : search,
         savepointUnread);
+  }
+
+  /** Fits the checkpoint to the job's final {@code graph}; see {@link EndedBranches}. */
+  void fitTo(StreamGraph graph) {
+    if (resumed == null || !resumed.isCopy() || !resumed.ended().any()) {
+      return;
+    }
+    Map<OperatorID, OperatorID> added = resumed.ended().newIn(graph);
+    String copy = resumed.location();
+    try {
+      flink.read(
+          () -> {
+            EndedBranches.finish(added, copy);
+            return true;
+          });
+    } catch (IOException e) {
+      throw new JobException(StateGuard.REFUSAL + e.getMessage(), e);
+    }
   }
 
   /** What to add to a refusal of the checkpoint. */
