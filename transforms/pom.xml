@@ -103,7 +103,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>*.accumulator:*.checkpoint:*.coder:*.engine:*.pattern:*.runner:*.store:*.watermark:*.window</excludePackageNames>
+          <excludePackageNames>*.checkpoint:*.coder:*.engine:*.pattern:*.runner:*.store:*.watermark:*.window</excludePackageNames>
           <quiet>true</quiet>
         </configuration>
         <executions>

@@ -79,7 +79,7 @@ public class ResumeIT {
   @Test
   public void aBranchThatHasEndedMayGainOperatorsWithoutState() throws Exception {
     String withFile =
-        JOB.replace("resume_", "ended_")
+        JOB.replace("resume", "ended")
                 .replace(
                     "sources:",
                     "sources:\n  past: {file: past.jsonl, time: ts, replay: true, lag: 1s}")
