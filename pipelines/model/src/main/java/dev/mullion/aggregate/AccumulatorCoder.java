@@ -24,10 +24,10 @@ final class AccumulatorCoder extends CustomCoder<Accumulator> {
   /** The version after which come the generation, and the oldest among the events. */
   private static final int LATER_GENERATION = 2;
 
-  private final Lineage lineage;
+  private final Generations lineage;
   private final StateShape shape;
 
-  AccumulatorCoder(Lineage lineage) {
+  AccumulatorCoder(Generations lineage) {
     this.lineage = lineage;
     this.shape = lineage.shape();
   }
@@ -67,12 +67,12 @@ final class AccumulatorCoder extends CustomCoder<Accumulator> {
     return accumulator;
   }
 
-  private static void decodeEarlier(Lineage.Earlier earlier, InputStream in, AggregateState[] into)
-      throws IOException {
+  private static void decodeEarlier(
+      Generations.Earlier earlier, InputStream in, AggregateState[] into) throws IOException {
     AggregateState stored = earlier.shape().newState();
     stored.decode(in);
     for (int slot = 0; slot < into.length; slot++) {
-      if (earlier.slotOf()[slot] != Lineage.ABSENT) {
+      if (earlier.slotOf()[slot] != Generations.ABSENT) {
         into[slot].merge(((StateGroup) stored).states[earlier.slotOf()[slot]]);
       }
     }

@@ -61,7 +61,7 @@ public final class Compute implements Serializable {
   /** What the formulas read: each output, and then each of the event's own fields. */
   private final Layout resultLayout;
 
-  private final Lineage lineage;
+  private final Generations lineage;
 
   /** For each formula, the outputs that it reads. */
   private final List<BitSet> outputsRead;
@@ -79,10 +79,10 @@ public final class Compute implements Serializable {
     resultLayout =
         Layout.of(Stream.concat(outputs.stream().map(output -> "\0"), own.stream()).toList());
     outputsRead = Arrays.stream(formulas).map(Compute::outputsReadBy).toList();
-    lineage = new Lineage(List.of(generation(text -> text, Event.MIN_TIME)));
+    lineage = new Generations(List.of(generation(text -> text, Event.MIN_TIME)));
   }
 
-  private Compute(Compute written, Lineage lineage) {
+  private Compute(Compute written, Generations lineage) {
     key = written.key;
     names = written.names;
     formulas = written.formulas;
@@ -118,7 +118,7 @@ public final class Compute implements Serializable {
 
   /** This compute for a step that has had {@code generations}, the last of which is its own. */
   public Compute continuing(List<Generation> generations) {
-    return generations.size() == 1 ? this : new Compute(this, new Lineage(generations));
+    return generations.size() == 1 ? this : new Compute(this, new Generations(generations));
   }
 
   /** Starts a compute with one result for many rows, whose fields have the given types. */

@@ -24,14 +24,14 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
   private final @Nullable BigDecimal[] lagOfSlot;
   final StateShape shape;
   private final Output[] outputs;
-  private final Lineage lineage;
+  private final Generations lineage;
   private final int generation;
 
   ComputeFn(
       SerializableFunction<V, Inputs> inputsOf,
       List<Slot> slots,
       List<Output> outputs,
-      Lineage lineage) {
+      Generations lineage) {
     this.lineage = lineage;
     this.generation = lineage.newest();
     this.inputsOf = inputsOf;
@@ -64,7 +64,7 @@ sealed class ComputeFn<V> extends CombineFn<Event<V>, Accumulator, Aggregated>
     int[] inputOf = lineage.earlier(inputs.generation).inputOf();
     for (int slot = 0; slot < inputOf.length; slot++) {
       BigDecimal lag = lagOfSlot[slot];
-      if (inputOf[slot] != Lineage.ABSENT) {
+      if (inputOf[slot] != Generations.ABSENT) {
         inputs.addTo(accumulator.states[slot], inputOf[slot], event);
       } else if (lag != null) {
         // It may lie between events that were read after the change, and a lag must count it.

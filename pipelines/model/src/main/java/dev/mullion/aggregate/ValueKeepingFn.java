@@ -14,7 +14,7 @@ final class ValueKeepingFn<V> extends ComputeFn<V> implements KeepsValues<Accumu
       SerializableFunction<V, Inputs> inputsOf,
       List<Slot> slots,
       List<Output> outputs,
-      Lineage lineage) {
+      Generations lineage) {
     super(inputsOf, slots, outputs, lineage);
   }
 

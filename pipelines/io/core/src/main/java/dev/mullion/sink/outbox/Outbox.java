@@ -5,8 +5,8 @@ import dev.mullion.job.Settings;
 import dev.mullion.row.Rejected;
 import dev.mullion.sink.Result;
 import dev.mullion.sink.ResultCoder;
-import dev.mullion.sink.deliver.StageFn;
 import dev.mullion.sink.deliver.Staging;
+import dev.mullion.sink.deliver.StagingFn;
 import dev.mullion.sink.deliver.Undeliverable;
 import dev.mullion.transforms.event.EventStream;
 import dev.mullion.transforms.event.Timing;
@@ -50,10 +50,10 @@ public record Outbox(boolean exactlyOnce, Staging staging, Outlet outlet) {
             .batches()
             .apply(
                 name + " stage",
-                ParDo.of(new StageFn(outlet.delivery(), staging, undeliverable))
-                    .withOutputTags(StageFn.BLOCKS, TupleTagList.of(StageFn.REJECTED)));
-    PCollection<Rejected> rejected = staged.get(StageFn.REJECTED).setCoder(Rejected.coder());
-    endIn(staged.get(StageFn.BLOCKS).setCoder(ByteArrayCoder.of()), name);
+                ParDo.of(new StagingFn(outlet.delivery(), staging, undeliverable))
+                    .withOutputTags(StagingFn.BLOCKS, TupleTagList.of(StagingFn.REJECTED)));
+    PCollection<Rejected> rejected = staged.get(StagingFn.REJECTED).setCoder(Rejected.coder());
+    endIn(staged.get(StagingFn.BLOCKS).setCoder(ByteArrayCoder.of()), name);
     EventStream<Result> none =
         results.apply(name + " none", MapBatches.into(ResultCoder.of(), batch -> List.of()));
     return PCollectionList.of(rejected)

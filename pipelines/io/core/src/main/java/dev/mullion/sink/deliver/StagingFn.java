@@ -13,7 +13,7 @@ import org.apache.beam.sdk.values.TupleTag;
 import org.jspecify.annotations.Nullable;
 
 /** Turns results into blocks by a {@link Staging}, and cuts or rejects rows as a delivery does. */
-public final class StageFn extends DoFn<List<Event<Result>>, byte[]> {
+public final class StagingFn extends DoFn<List<Event<Result>>, byte[]> {
   public static final TupleTag<byte[]> BLOCKS = new TupleTag<>("blocks");
   public static final TupleTag<Rejected> REJECTED = new TupleTag<>("rejected");
 
@@ -24,7 +24,7 @@ public final class StageFn extends DoFn<List<Event<Result>>, byte[]> {
   private transient @Nullable ResultBatcher batcher;
 
   /** Without {@code undeliverable}, a refused row fails the job. */
-  public StageFn(Delivery delivery, Staging staging, @Nullable Undeliverable undeliverable) {
+  public StagingFn(Delivery delivery, Staging staging, @Nullable Undeliverable undeliverable) {
     this.delivery = delivery;
     this.staging = staging;
     this.undeliverable = undeliverable;

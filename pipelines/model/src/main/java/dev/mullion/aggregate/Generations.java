@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * aggregate reaches back only through generations that all had it: one that was removed and added
  * again has missed events, so what it stored before is of no use.
  */
-final class Lineage implements Serializable {
+final class Generations implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** In place of a place that an earlier generation does not have. */
@@ -39,7 +39,7 @@ final class Lineage implements Serializable {
   private final List<Earlier> earlier = new ArrayList<>();
 
   /** Takes them oldest first. */
-  Lineage(List<Generation> generations) {
+  Generations(List<Generation> generations) {
     this.generations = List.copyOf(generations);
     List<StoredCall> calls = generations.get(newest()).calls();
     List<List<String>> texts = generations.stream().map(Generation::texts).toList();
@@ -135,7 +135,7 @@ final class Lineage implements Serializable {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Lineage that && generations.equals(that.generations);
+    return other instanceof Generations that && generations.equals(that.generations);
   }
 
   @Override
