@@ -33,14 +33,14 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
 
   final String name;
   final StateShape shape;
-  final Feed<InputT> feed;
+  final InputReader<InputT> feed;
   final ResultReader<OutputT> result;
   private final boolean needsEventOrder;
 
   private AggregateFn(
       String name,
       StateShape shape,
-      Feed<InputT> feed,
+      InputReader<InputT> feed,
       ResultReader<OutputT> result,
       boolean needsEventOrder) {
     this.name = name;
@@ -51,7 +51,11 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
   }
 
   static <I, O> AggregateFn<I, O> create(
-      String name, StateShape shape, Feed<I> feed, ResultReader<O> result, boolean needsOrder) {
+      String name,
+      StateShape shape,
+      InputReader<I> feed,
+      ResultReader<O> result,
+      boolean needsOrder) {
     return shape.grows()
         ? new Keeping<>(name, shape, feed, result, needsOrder)
         : new AggregateFn<>(name, shape, feed, result, needsOrder);
@@ -60,8 +64,8 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
   /** This aggregate of what {@code valueOf} takes from each input. Nulls are skipped. */
   public <T> AggregateFn<T, OutputT> of(
       SerializableFunction<T, ? extends @Nullable InputT> valueOf) {
-    Feed<InputT> inner = feed;
-    Feed<T> picking =
+    InputReader<InputT> inner = feed;
+    InputReader<T> picking =
         (state, input, place) -> {
           InputT value = valueOf.apply(input);
           if (value != null) {
@@ -73,8 +77,8 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
 
   /** This aggregate of only the inputs that meet {@code condition}, as SQL's {@code FILTER}. */
   public AggregateFn<InputT, OutputT> where(SerializableFunction<InputT, Boolean> condition) {
-    Feed<InputT> inner = feed;
-    Feed<InputT> filtering =
+    InputReader<InputT> inner = feed;
+    InputReader<InputT> filtering =
         (state, input, place) -> {
           if (condition.apply(input)) {
             inner.add(state, input, place);
@@ -98,8 +102,8 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
    * time, the one with the lesser bytes is the earlier.
    */
   public AggregateFn<InputT, OutputT> withTimestamps(SerializableFunction<InputT, Instant> timeOf) {
-    Feed<InputT> inner = feed;
-    Feed<InputT> timing =
+    InputReader<InputT> inner = feed;
+    InputReader<InputT> timing =
         (state, input, place) ->
             inner.add(
                 state, input, Event.onTime(input, timeOf.apply(input).getMillis(), Position.NONE));
@@ -124,8 +128,8 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
 
   @Override
   public CombineFn<Event<InputT>, AggregateState, OutputT> overEvents() {
-    Feed<InputT> inner = feed;
-    Feed<Event<InputT>> placing =
+    InputReader<InputT> inner = feed;
+    InputReader<Event<InputT>> placing =
         (state, event, place) -> {
           if (event.value() != null) {
             inner.add(state, event.value(), event);
@@ -203,7 +207,8 @@ public sealed class AggregateFn<InputT, OutputT> extends CombineFn<InputT, Aggre
       implements KeepsValues<AggregateState, O> {
     private static final long serialVersionUID = 1;
 
-    Keeping(String name, StateShape shape, Feed<I> feed, ResultReader<O> result, boolean order) {
+    Keeping(
+        String name, StateShape shape, InputReader<I> feed, ResultReader<O> result, boolean order) {
       super(name, shape, feed, result, order);
     }
 

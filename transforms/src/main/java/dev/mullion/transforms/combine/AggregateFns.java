@@ -168,7 +168,7 @@ public final class AggregateFns {
   public static <T> AggregateFn<T, List<@Nullable Object>> together(
       List<? extends AggregateFn<T, ?>> aggregates) {
     List<AggregateFn<T, ?>> parts = List.copyOf(aggregates);
-    Feed<T> toEach =
+    InputReader<T> toEach =
         (group, input, place) -> {
           AggregateState[] states = ((StateGroup) group).states;
           for (int i = 0; i < states.length; i++) {
@@ -199,7 +199,7 @@ public final class AggregateFns {
   public static <I, A, O> AggregateFn<I, O> adapting(
       CombineFn<I, A, O> fn, Coder<A> accumulatorCoder, Coder<O> outputCoder) {
     Adapted.UserFn<I, A, O> user = new Adapted.UserFn<>(fn, accumulatorCoder);
-    Feed<I> feed = AggregateState::add;
+    InputReader<I> feed = AggregateState::add;
     return AggregateFn.create(
         fn.getClass().getSimpleName(),
         StateShape.adapting(user),
@@ -209,7 +209,7 @@ public final class AggregateFns {
   }
 
   private static <T> AggregateFn<T, Long> counting(
-      String name, Form form, Feed<T> feed, SerializableFunction<Object, Long> count) {
+      String name, Form form, InputReader<T> feed, SerializableFunction<Object, Long> count) {
     return AggregateFn.create(
         name, form.of(), feed, new ResultReader<>(count, VarLongCoder.of()), false);
   }
@@ -255,7 +255,7 @@ public final class AggregateFns {
 
   private static <T, V, R extends Comparable<? super R>> AggregateFn<T, V> best(
       String name,
-      Feed<T> feed,
+      InputReader<T> feed,
       Coder<V> valueCoder,
       Coder<R> rankCoder,
       SerializableFunction<Best, @Nullable Object> which) {
@@ -268,7 +268,7 @@ public final class AggregateFns {
         true);
   }
 
-  private static <T> Feed<T> ranking(
+  private static <T> InputReader<T> ranking(
       SerializableFunction<T, ?> valueOf, SerializableFunction<T, ?> rankOf) {
     return (state, input, place) -> {
       Object value = valueOf.apply(input);
@@ -279,11 +279,11 @@ public final class AggregateFns {
     };
   }
 
-  private static <T> Feed<T> taking(Coder<T> coder, Feed<T> feed) {
+  private static <T> InputReader<T> taking(Coder<T> coder, InputReader<T> feed) {
     return skippingNaN(feed).taking(coder.getEncodedTypeDescriptor());
   }
 
-  private static <T> Feed<T> skippingNaN(Feed<T> feed) {
+  private static <T> InputReader<T> skippingNaN(InputReader<T> feed) {
     return (state, value, place) -> {
       if (!NumberFeed.isNaN(value)) {
         feed.add(state, value, place);

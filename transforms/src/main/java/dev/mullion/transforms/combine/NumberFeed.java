@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** Feeds any of Java's numbers to a state of exact decimals. */
-record NumberFeed<N extends Number>(String aggregate) implements Feed<N> {
+record NumberFeed<N extends Number>(String aggregate) implements InputReader<N> {
   private static final long LIMIT = DecimalMath.powerOfTen(DecimalMath.LONG_DIGITS);
 
   /** NaN marks a missing number, as it does in a job file. */

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** Takes from an input what an aggregate needs, and adds that to its state. */
-interface Feed<InputT> extends Serializable {
+interface InputReader<InputT> extends Serializable {
   /** Takes an input that is not null. {@code place} has its time and position. */
   void add(AggregateState state, InputT input, Event<?> place);
 
@@ -16,12 +16,12 @@ interface Feed<InputT> extends Serializable {
   }
 
   /** This feed, for inputs of a known type. */
-  default Feed<InputT> taking(TypeDescriptor<?> type) {
+  default InputReader<InputT> taking(TypeDescriptor<?> type) {
     return new Typed<>(this, type);
   }
 
   /** A feed that knows its type. */
-  record Typed<T>(Feed<T> feed, TypeDescriptor<?> inputType) implements Feed<T> {
+  record Typed<T>(InputReader<T> feed, TypeDescriptor<?> inputType) implements InputReader<T> {
     @Override
     public void add(AggregateState state, T input, Event<?> place) {
       feed.add(state, input, place);
