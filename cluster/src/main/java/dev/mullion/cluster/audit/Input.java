@@ -39,7 +39,7 @@ public final class Input {
       long highestBefore = highest.merge(partition, time, Math::max);
       String kind = fields.path("kind").asText();
       if (!kind.equals(END)) {
-        JsonNode price = fields.path("price");
+        String price = fields.path("price").asText();
         events.add(
             new Event(
                 partition,
@@ -50,7 +50,7 @@ public final class Input {
                 fields.path("user").asText(),
                 fields.path("till").asText(),
                 fields.path("amount").asLong(),
-                price.isNumber() ? Long.valueOf(price.asLong()) : null,
+                price.matches("\\d+") ? Long.valueOf(price) : null,
                 highestBefore));
       }
     } catch (JsonProcessingException e) {

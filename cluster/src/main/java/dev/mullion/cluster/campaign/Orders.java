@@ -35,9 +35,10 @@ final class Orders {
     int till = random.nextInt(2 * PARTITIONS);
     int chance = id < ORDERLY ? Integer.MAX_VALUE : random.nextInt(1_000);
     String time = chance < 4 ? "soon" : now().minusMillis(delay(chance)).toString();
+    // The price is text, so that a table's column takes a bad one from the steps that pass it on.
     String value =
         """
-        {"id":%d,"ts":"%s","kind":"%s","user":"u%02d","till":"t%d","amount":%d,"price":%s}\
+        {"id":%d,"ts":"%s","kind":"%s","user":"u%02d","till":"t%d","amount":%d,"price":"%s"}\
         """
             .formatted(
                 id,
@@ -46,7 +47,7 @@ final class Orders {
                 random.nextInt(USERS),
                 till,
                 random.nextInt(100),
-                chance >= 4 && chance < 8 ? "\"much\"" : String.valueOf(random.nextInt(1_000)));
+                chance >= 4 && chance < 8 ? "much" : String.valueOf(random.nextInt(1_000)));
     return new Order(
         till % PARTITIONS, chance >= 8 && chance < 12 ? value.substring(0, 30) : value);
   }
