@@ -5,12 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** The stateful steps of campaign-job.yaml, which must change together with this list. */
 public final class Steps {
-  private static final Predicate<Event> ALL = event -> true;
-  private static final Predicate<Event> TRADES = event -> !event.kind().equals("view");
 
   /** The one step that uses {@code price}, and so rejects an event with a bad one. */
   static final Step FIXED =
@@ -23,7 +20,12 @@ public final class Steps {
 
   /** A window that takes every event, and never has a final row. */
   static final Step GLOBAL =
-      new Step("ever", ALL, event -> Long.MAX_VALUE, event -> Long.MAX_VALUE, WindowOracle::global);
+      new Step(
+          "ever",
+          Steps::isAny,
+          event -> Long.MAX_VALUE,
+          event -> Long.MAX_VALUE,
+          WindowOracle::global);
 
   static final List<Step> OF_THE_SOURCE =
       List.of(
@@ -31,18 +33,18 @@ public final class Steps {
           GLOBAL,
           overlapping("sliding", WindowOracle::slidingSpans),
           overlapping("cumulating", WindowOracle::cumulatingSpans),
-          Step.of("sessions", ALL, 1_000, WindowOracle::sessions),
-          Step.of("visits", ALL, 0, WindowOracle::sessions),
-          Step.of("counted", ALL, 0, WindowOracle::counted),
-          Step.of("trailed", ALL, 0, EventOracle::trailed),
-          Step.of("instant", ALL, 1_000, EventOracle::instant),
-          Step.of("running", ALL, 0, EventOracle::running),
-          Step.of("deduped", ALL, 0, EventOracle::deduped),
-          Step.of("silences", ALL, 0, EventOracle::silences),
-          Step.of("paired", TRADES, 0, EventOracle::paired),
-          Step.of("priced", TRADES, 0, EventOracle::priced),
-          Step.of("matched", ALL, 0, EventOracle::matched),
-          Step.of("alerts", ALL, 0, EventOracle::alerts));
+          Step.of("sessions", Steps::isAny, 1_000, WindowOracle::sessions),
+          Step.of("visits", Steps::isAny, 0, WindowOracle::sessions),
+          Step.of("counted", Steps::isAny, 0, WindowOracle::counted),
+          Step.of("trailed", Steps::isAny, 0, EventOracle::trailed),
+          Step.of("instant", Steps::isAny, 1_000, EventOracle::instant),
+          Step.of("running", Steps::isAny, 0, EventOracle::running),
+          Step.of("deduped", Steps::isAny, 0, EventOracle::deduped),
+          Step.of("silences", Steps::isAny, 0, EventOracle::silences),
+          Step.of("paired", Steps::isOrderOrPayment, 0, EventOracle::paired),
+          Step.of("priced", Steps::isOrderOrPayment, 0, EventOracle::priced),
+          Step.of("matched", Steps::isAny, 0, EventOracle::matched),
+          Step.of("alerts", Steps::isAny, 0, EventOracle::alerts));
 
   /** The steps that read {@link #FIXED}, with their rows by what that step took. */
   static final Map<String, Function<Taken, Expected>> AFTER_FIXED =
@@ -56,7 +58,16 @@ public final class Steps {
     return names;
   }
 
+  private static boolean isAny(Event unused) {
+    return true;
+  }
+
+  private static boolean isOrderOrPayment(Event event) {
+    return !event.kind().equals("view");
+  }
+
   private static Step overlapping(String name, Function<Event, List<Span>> spans) {
-    return Step.ofWindows(name, ALL, 0, spans, taken -> WindowOracle.overlapping(taken, spans));
+    return Step.ofWindows(
+        name, Steps::isAny, 0, spans, taken -> WindowOracle.overlapping(taken, spans));
   }
 }
