@@ -267,6 +267,13 @@
                     <sourceCompatible>true</sourceCompatible>
                     <semanticVersionLevel>MINOR</semanticVersionLevel>
                   </overrideCompatibilityChangeParameter>
+                  <!-- Reported of final classes whose superclass implements the method. -->
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
                 </overrideCompatibilityChangeParameters>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
