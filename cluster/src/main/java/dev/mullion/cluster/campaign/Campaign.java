@@ -51,7 +51,7 @@ final class Campaign {
     this.job = job;
     say("Starting the servers in " + job.folder());
     deployment = new Deployment(job, scratch, arguments);
-    deployment.startTaskManagers(Deployment.LOW_PARALLELISM);
+    deployment.replenish();
     brokerClasses =
         new ClassArchive(Files.createDirectory(scratch.resolve("kafka")), Child.jarsOf("kafka"));
     String settings = BROKER_SETTINGS.formatted(arguments.patient(2).toMillis());
@@ -105,7 +105,6 @@ final class Campaign {
         writer.succeed();
       }
     }
-    deployment.replenish();
     say("Sending events");
     feeder.start(arguments.patience());
     // Some stragglers must come even in a campaign of no faults.

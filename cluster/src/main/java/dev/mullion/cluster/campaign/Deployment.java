@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * finds the newest checkpoint. A TaskManager has one slot, so the job always spans several.
  */
 final class Deployment {
-  static final int LOW_PARALLELISM = 2;
-  static final int HIGH_PARALLELISM = 3;
+  private static final int LOW_PARALLELISM = 2;
+  private static final int HIGH_PARALLELISM = 3;
 
   private static final String SETTINGS =
       """
@@ -41,7 +41,6 @@ final class Deployment {
       restart-strategy.fixed-delay.delay: 500 ms
       execution.checkpointing.min-pause: %3$d ms
       pekko.ask.timeout: 1 min
-      pekko.startup-timeout: 1 min
       execution.attached: true
       execution.buffer-timeout: 0
       state.storage.fs.memory-threshold: 256 kb
@@ -129,19 +128,14 @@ final class Deployment {
     }
   }
 
-  /** Starts TaskManagers until there are so many. */
-  void startTaskManagers(int count) throws IOException {
-    while (taskManagers.size() < count) {
+  /** Starts TaskManagers until the job has enough, and one to spare. */
+  void replenish() throws IOException {
+    while (taskManagers.size() <= parallelism) {
       String name = "taskmanager-" + ++taskManagersStarted;
       List<String> entryPoint = new ArrayList<>(FlinkSite.TASK_MANAGER);
       entryPoint.add("-Dtaskmanager.resource-id=" + name);
       taskManagers.put(name, launch(name, entryPoint));
     }
-  }
-
-  /** Starts TaskManagers until the job has enough, and one to spare. */
-  void replenish() throws IOException {
-    startTaskManagers(parallelism + 1);
   }
 
   /** The names of those that run the job, or of all while none does. */
@@ -189,6 +183,8 @@ final class Deployment {
     java.addAll(classes.jvmOptions());
     // Room to start in, so that loading classes causes no full collection.
     java.addAll(List.of("-Xms400m", "-XX:MetaspaceSize=256m"));
+    // Flink's pekko.startup-timeout does not lengthen this limit of ten seconds.
+    java.add("-Dpekko.remote.classic.startup-timeout=120s");
     return site.launch(name, java, entryPoint);
   }
 }
