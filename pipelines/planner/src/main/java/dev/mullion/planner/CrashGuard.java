@@ -1,6 +1,7 @@
 package dev.mullion.planner;
 
 import dev.mullion.flow.MapBatches;
+import dev.mullion.plan.DedupeOperation;
 import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import dev.mullion.plan.PlannedSource;
@@ -54,7 +55,7 @@ record CrashGuard(JobPlan plan) {
         .orElse(results);
   }
 
-  /** Empty if no crash can change what the sink was given. */
+  /** Empty if no crash can change what the sink was given, or if it cannot be safely corrected. */
   Optional<Reconciliation> reconciliationOf(PlannedSink planned, Feed feed, Timing timing) {
     Sink sink = planned.sink();
     Set<String> upstream = upstreamOf(planned.from(), step -> true);
@@ -62,6 +63,7 @@ record CrashGuard(JobPlan plan) {
     if (sink.isExactlyOnce()
         || !planned.readsPanes()
         || last.isEmpty()
+        || last.stream().anyMatch(this::mayMoveRows)
         || plan.sources().stream().anyMatch(it -> isSocket(it) && upstream.contains(it.name()))) {
       return Optional.empty();
     }
@@ -89,6 +91,27 @@ record CrashGuard(JobPlan plan) {
             .toList();
     return Integer.toHexString(
         (plan.shards().orElse(PerKey.DEFAULT_SHARDS) + " " + keys).hashCode());
+  }
+
+  /**
+   * Whether a row of {@code step} may keep its id after a crash, yet come from another shard, since
+   * an earlier step may compute another value for its key. Its first shard would retract it.
+   */
+  private boolean mayMoveRows(Step step) {
+    if (step.operation() instanceof WindowOperation) {
+      return false; // Its ids hold the key.
+    }
+    return statefulIn(upstreamOf(step.name(), any -> true)).stream()
+        .filter(earlier -> !earlier.name().equals(step.name()))
+        .filter(earlier -> !(earlier.operation() instanceof DedupeOperation))
+        .anyMatch(earlier -> !keepsKeyOf(earlier, step));
+  }
+
+  private static boolean keepsKeyOf(Step earlier, Step step) {
+    Set<String> steady = new HashSet<>(WindowOperation.BOUNDS);
+    earlier.key().names().forEach(name -> steady.add(Layout.fold(name)));
+    return step.key().formulas() == null
+        && step.key().names().stream().map(Layout::fold).allMatch(steady::contains);
   }
 
   private static boolean hasWindow(List<String> key, StreamShape.@Nullable Windows windows) {

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -36,7 +37,7 @@ public class CrashGuardTest {
 
     assertThat(of(byK.replace("key: k", "key: v") + SELECT).name(), is(not(name)));
     assertThat(
-        of(byK + ", b: {from: a, key: v, dedupe: {within: 1m}}, out: {from: b}").name(),
+        of(byK + ", b: {from: a, key: k, dedupe: {within: 1m}}, out: {from: b}").name(),
         is(not(name)));
     assertThat(of(byK.replace("count(*)", "sum(v)") + SELECT).name(), is(name));
     assertThat(
@@ -45,6 +46,19 @@ public class CrashGuardTest {
                 + SELECT)
             .name(),
         is(name));
+  }
+
+  @Test
+  public void noRowIsRetractedThatAnotherShardMayMakeAgain() throws IOException {
+    String counts = "a: {from: e, key: k, window: {type: fixed, size: 1m}, " + COUNT + "}, ";
+    String after = counts + "out: {from: a, key: %s}";
+
+    assertThat(find(after.formatted("n, dedupe: {within: 1h}")).isPresent(), is(false));
+    assertThat(find(after.formatted("k, dedupe: {within: 1h}")).isPresent(), is(true));
+    assertThat(
+        find(after.formatted("n, window: {type: fixed, size: 1h}, compute: {m: count(*)}"))
+            .isPresent(),
+        is(true));
   }
 
   @Test
@@ -68,8 +82,12 @@ public class CrashGuardTest {
     assertThat(of(cumulating, "k", "window_end").keyHasWindow(), is(true));
   }
 
-  /** For a sink with this key that reads the step {@code out}. */
   private Reconciliation of(String steps, String... key) throws IOException {
+    return find(steps, key).orElseThrow();
+  }
+
+  /** For a sink with this key that reads the step {@code out}. */
+  private Optional<Reconciliation> find(String steps, String... key) throws IOException {
     Path home = folder.newFolder().toPath();
     Files.write(home.resolve("e.csv"), List.of("ts,k,v", "1,1,1"));
     String yaml =
@@ -87,8 +105,7 @@ public class CrashGuardTest {
         new PlannedSink(
             file.name(), "out", file.shape(), file.schema(), new KeyedSink(List.of(key)), 0);
     return new CrashGuard(plan)
-        .reconciliationOf(keyed, keyed.feed(plan.origins()), Timing.of(Timing.Kind.LIVE))
-        .orElseThrow();
+        .reconciliationOf(keyed, keyed.feed(plan.origins()), Timing.of(Timing.Kind.LIVE));
   }
 
   private record KeyedSink(List<String> rowKey) implements Sink {
