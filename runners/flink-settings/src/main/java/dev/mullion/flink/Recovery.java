@@ -28,6 +28,8 @@ final class Recovery {
     resume(defaults);
     if (!defaults.isStated("numberOfExecutionRetries")) {
       restart(defaults, live);
+    } else if (options.getNumberOfExecutionRetries() >= 0) {
+      restartAsAsked(options, defaults.configuration());
     }
     if (live) {
       defaults.option(
@@ -41,6 +43,19 @@ final class Recovery {
       throw new IllegalArgumentException(
           "a live job on a cluster must checkpoint, or a crash would lose its open windows;"
               + " give --checkpointingInterval a positive number of milliseconds, or leave it out");
+    }
+  }
+
+  /** Beam's runner for Flink 2 sets these keys only in an environment of its own making. */
+  private static void restartAsAsked(FlinkPipelineOptions options, Configuration keys) {
+    keys.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay");
+    keys.set(
+        RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS,
+        options.getNumberOfExecutionRetries());
+    if (options.getExecutionRetryDelay() >= 0) {
+      keys.set(
+          RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY,
+          Duration.ofMillis(options.getExecutionRetryDelay()));
     }
   }
 
