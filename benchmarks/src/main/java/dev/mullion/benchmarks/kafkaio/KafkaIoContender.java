@@ -63,7 +63,8 @@ public record KafkaIoContender(String name, Grouper grouper, int minutes) implem
   @Override
   public void runHere(Trial run) throws Exception {
     // KafkaIO saves its offsets with Avro, which writes only the classes that it is told to trust.
-    System.setProperty("org.apache.avro.SERIALIZABLE_PACKAGES", "org.apache.beam.sdk.io.kafka");
+    System.setProperty(
+        "org.apache.avro.SERIALIZABLE_PACKAGES", "org.apache.beam.sdk.io.kafka,java.util");
     String brokers = Files.readString(addressFile(run));
     var job =
         new BackgroundJob(
