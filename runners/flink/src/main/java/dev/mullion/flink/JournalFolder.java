@@ -38,7 +38,10 @@ record JournalFolder(Path path) {
         .toList();
   }
 
-  /** Returns once the file would outlast this machine's crash. */
+  /**
+   * Returns once another process can read the file. It is not synced, as Flink's own checkpoint
+   * files are not: that made each row wait for the disk.
+   */
   void write(JournalFile file, byte[] bytes) throws IOException {
     patiently(
         "write in",
@@ -46,9 +49,6 @@ record JournalFolder(Path path) {
           try (FSDataOutputStream out =
               files().create(pathOf(file), FileSystem.WriteMode.OVERWRITE)) {
             out.write(bytes);
-            if (!files().isDistributedFS()) {
-              out.sync();
-            }
           }
           return true;
         });
