@@ -4,8 +4,11 @@ import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
+import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -13,9 +16,10 @@ import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A folder of {@link JournalFile}s, on any file system that Flink can keep checkpoints in. */
-record JournalFolder(Path path) {
+final class JournalFolder {
   /** Rides out a store's bad moment, and a listing from which another worker deletes. */
   private static final RetryPolicy<Object> AGAIN =
       RetryPolicy.builder()
@@ -24,7 +28,21 @@ record JournalFolder(Path path) {
           .withMaxAttempts(10)
           .build();
 
-  JournalFolder inside(String name) {
+  private final Path path;
+
+  /** Null unless the folder is on a disk or a mounted share, where a file can be added to. */
+  private final @Nullable File mounted;
+
+  JournalFolder(Path path) throws IOException {
+    this.path = path;
+    mounted = path.getFileSystem().isDistributedFS() ? null : new File(path.getPath());
+  }
+
+  Path path() {
+    return path;
+  }
+
+  JournalFolder inside(String name) throws IOException {
     return new JournalFolder(new Path(path, name));
   }
 
@@ -54,6 +72,22 @@ record JournalFolder(Path path) {
         });
   }
 
+  /**
+   * Adds to a file, and says whether it could. If not, the file may end in a part of the bytes. It
+   * is closed each time, since only that shows the bytes to a share's other machines.
+   */
+  boolean append(JournalFile file, byte[] bytes) {
+    if (mounted == null) {
+      return false;
+    }
+    try (OutputStream out = new FileOutputStream(new File(mounted, file.name()), true)) {
+      out.write(bytes);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   byte[] read(JournalFile file) throws IOException {
     return patiently(
         "read",
@@ -65,7 +99,8 @@ record JournalFolder(Path path) {
   }
 
   boolean has(JournalFile file) throws IOException {
-    return patiently("read", () -> files().exists(pathOf(file)));
+    return (mounted != null && new File(mounted, file.name()).exists())
+        || patiently("read", () -> files().exists(pathOf(file)));
   }
 
   void delete(JournalFile file) throws IOException {

@@ -50,7 +50,7 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
   private transient Reconciler reconciler;
   private transient ExecutorService tidier;
   private transient AtomicBoolean oldWorkerWrote;
-  private transient JournalFile.Content content;
+  private transient JournalBatch content;
   private transient List<Event<Result>> batch;
   private transient @Nullable JournalMark marked;
   private transient long watermark;
@@ -73,7 +73,7 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
   public void initializeState(StateInitializationContext context) throws Exception {
     watermark = Event.MIN_TIME;
     gatherUntilNanos = System.nanoTime();
-    content = new JournalFile.Content();
+    content = new JournalBatch();
     batch = new ArrayList<>();
     oldWorkerWrote = new AtomicBoolean();
     state =
@@ -158,7 +158,8 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
     super.close();
   }
 
-  private JournalFolder folderFor(long checkpoint, Map<Integer, JournalMark> marks) {
+  private JournalFolder folderFor(long checkpoint, Map<Integer, JournalMark> marks)
+      throws IOException {
     Path home = new Path(journals);
     return new JournalFolder(
         marks.values().stream()
@@ -182,7 +183,7 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
     }
   }
 
-  /** Rows go at once unless a file has just been written, and then they share the next. */
+  /** Rows go at once unless a batch has just been recorded, and then they share the next. */
   @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer does.
   private void flushSoon() {
     long waitMillis = TimeUnit.NANOSECONDS.toMillis(gatherUntilNanos - System.nanoTime());

@@ -12,13 +12,14 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.state.KeyGroupRange;
 
 /**
- * One worker's record, beside the checkpoints, of the rows that it gives a sink. Each batch is a
- * file, which is written before the sink gets the rows and deleted once a checkpoint is past them.
+ * One worker's record, beside the checkpoints, of the rows that it gives a sink. Each batch is
+ * written before the sink gets it, and deleted once a checkpoint is past it. The batches between
+ * two checkpoints share a file, unless the store cannot add to one.
  *
  * <p>A worker that was only paused may wake after another has taken over. So the new one deletes
- * the old one's lease before it reads, and a writer looks for its lease after each file. Either the
- * new one sees the file, or the old one sends none of it. What the old one had recorded already it
- * may still send, and it then leaves a note for the new one.
+ * the old one's lease before it reads, and a writer looks for its lease after each batch. Either
+ * the new one sees the batch, or the old one sends none of it. What the old one had recorded
+ * already it may still send, and it then leaves a note for the new one.
  */
 final class SinkJournal {
   private static final String NOTES = "woken";
@@ -26,10 +27,16 @@ final class SinkJournal {
   /** A job is often cancelled a while after a savepoint, and then resumed from that. */
   private static final long KEPT_FOR_SAVEPOINT_MILLIS = Duration.ofMinutes(10).toMillis();
 
+  /** A restore reads each file whole. */
+  private static final int FULL_FILE_BYTES = 8 << 20;
+
   private final JournalFolder folder;
   private final JournalFile lease;
   private final NavigableMap<Long, Snapshot> snapshots = new TreeMap<>();
   private long written;
+
+  /** How many more bytes the last file may take. */
+  private int room;
 
   // Only the thread that tidies uses these.
   private final Set<JournalFile> notesSeen = new HashSet<>();
@@ -63,12 +70,12 @@ final class SinkJournal {
   }
 
   /** Visits the rows that this worker's groups were given after the checkpoint, oldest first. */
-  void recall(Map<Integer, JournalMark> marks, JournalFile.RowVisitor visitor) throws IOException {
+  void recall(Map<Integer, JournalMark> marks, JournalBatch.RowVisitor visitor) throws IOException {
     // A job that was moved leaves its old folder as it is: a copy of the job may still use that.
     for (String old : marks.values().stream().map(JournalMark::folder).distinct().toList()) {
       if (!old.equals(location())) {
-        JournalFolder left = new JournalFolder(new Path(old));
         try {
+          JournalFolder left = new JournalFolder(new Path(old));
           recall(left, filesOf(left, lease.groups()), marks, visitor);
         } catch (IOException e) {
           System.err.println(
@@ -84,8 +91,12 @@ final class SinkJournal {
   }
 
   /** Returns once the rows may be sent. */
-  void append(byte[] content) throws IOException {
-    folder.write(lease.numbered(++written), content);
+  void append(byte[] batch) throws IOException {
+    if (batch.length > room || !folder.append(lease.numbered(written), batch)) {
+      folder.write(lease.numbered(++written), batch);
+      room = FULL_FILE_BYTES;
+    }
+    room -= batch.length;
     if (!folder.has(lease)) {
       throw new IOException(
           "another worker has taken over the sink's journal " + location() + ", or it was deleted");
@@ -94,6 +105,7 @@ final class SinkJournal {
 
   /** What a checkpoint that begins now must hold. */
   JournalMark mark(long checkpoint, long now) {
+    room = 0;
     snapshots.put(checkpoint, new Snapshot(written, now));
     return new JournalMark(location(), lease.generation(), written);
   }
@@ -142,9 +154,8 @@ final class SinkJournal {
       JournalFolder from,
       List<JournalFile> files,
       Map<Integer, JournalMark> marks,
-      JournalFile.RowVisitor visitor)
+      JournalBatch.RowVisitor visitor)
       throws IOException {
-    JournalFile.Content content = new JournalFile.Content();
     for (JournalFile file : files) {
       Set<Integer> groups = new HashSet<>();
       for (int group : file.groups().getIntersection(lease.groups())) {
@@ -158,7 +169,7 @@ final class SinkJournal {
         }
       }
       if (!file.isLease() && !groups.isEmpty()) {
-        content.read(
+        JournalBatch.readAll(
             from.read(file),
             (group, row, watermark) -> {
               if (groups.contains(group)) {

@@ -38,25 +38,25 @@ public class SinkJournalTest {
   public void eachGroupGetsItsRowsFromAfterTheCheckpointThroughRescalesAndASecondCrash()
       throws IOException {
     SinkJournal first = start("journal", ALL, 0, Map.of());
-    first.append(file(0, "before"));
+    first.append(batch(0, "before"));
     Map<Integer, JournalMark> marks = marks(ALL, first.mark(7, 0));
-    first.append(file(0, "low"));
-    first.append(file(3, "high"));
+    first.append(batch(0, "low"));
+    first.append(batch(3, "high"));
 
     SinkJournal low = start("journal", LOW, 7, marks);
     assertThat(recalled, contains("low"));
     SinkJournal high = start("journal", HIGH, 7, marks);
     assertThat(recalled, contains("high"));
-    low.append(file(1, "again"));
+    low.append(batch(1, "again"));
 
     start("journal", ALL, 7, marks);
     assertThat(recalled, contains("low", "high", "again"));
-    assertThrows(IOException.class, () -> high.append(file(2, "too late")));
+    assertThrows(IOException.class, () -> high.append(batch(2, "too late")));
   }
 
   @Test
   public void rowsThatACheckpointHasTakenUpAreNotRecalledAgain() throws IOException {
-    start("journal", ALL, 0, Map.of()).append(file(0, "before the first checkpoint"));
+    start("journal", ALL, 0, Map.of()).append(batch(0, "before the first checkpoint"));
     SinkJournal second = start("journal", ALL, 0, Map.of());
     assertThat(recalled, hasSize(1));
 
@@ -69,7 +69,7 @@ public class SinkJournalTest {
     SinkJournal first = start("journal", ALL, 0, Map.of());
     Map<Integer, JournalMark> older = marks(ALL, first.mark(1, 0));
     Map<Integer, JournalMark> newer = marks(ALL, first.mark(9, 0));
-    start("journal", ALL, 1, older).append(file(0, "made long ago"));
+    start("journal", ALL, 1, older).append(batch(0, "made long ago"));
 
     start("journal", ALL, 9, newer);
     assertThat(recalled, is(empty()));
@@ -79,33 +79,48 @@ public class SinkJournalTest {
   public void aJobThatMovesReadsItsOldFolderAndLeavesItsWriterAlone() throws IOException {
     SinkJournal first = start("old", ALL, 0, Map.of());
     Map<Integer, JournalMark> marks = marks(ALL, first.mark(1, 0));
-    first.append(file(0, "after"));
+    first.append(batch(0, "after"));
 
     start("new", ALL, 1, marks);
     assertThat(recalled, contains("after"));
-    first.append(file(0, "still running"));
+    first.append(batch(0, "still running"));
   }
 
   @Test
-  public void aFileThatWasCutShortHasNoRows() throws IOException {
-    SinkJournal first = start("journal", ALL, 0, Map.of());
-    byte[] whole = file(0, "whole");
-    first.append(whole);
-    for (int length = 0; length < whole.length; length += 7) {
-      first.append(Arrays.copyOf(whole, length));
+  public void aBatchThatWasCutShortHasNoRows() throws IOException {
+    byte[] cut = batch(0, "cut");
+    for (int length = 0; length < cut.length; length++) {
+      SinkJournal first = start("journal" + length, ALL, 0, Map.of());
+      first.append(batch(0, "one"));
+      first.append(batch(1, "two"));
+      first.append(Arrays.copyOf(cut, length));
+
+      start("journal" + length, ALL, 0, Map.of());
+      assertThat(recalled, contains("one", "two"));
+    }
+  }
+
+  @Test
+  public void theBatchesBetweenTwoCheckpointsShareAFile() throws IOException {
+    SinkJournal journal = start("journal", ALL, 0, Map.of());
+    for (int checkpoint = 1; checkpoint <= 2; checkpoint++) {
+      for (int i = 0; i < 50; i++) {
+        journal.append(batch(0, "row"));
+      }
+      var unused = journal.mark(checkpoint, 0);
     }
 
-    start("journal", ALL, 0, Map.of());
-    assertThat(recalled, contains("whole"));
+    assertThat(
+        folder("journal").list().stream().map(JournalFile::number).toList(), contains(0L, 1L, 2L));
   }
 
   @Test
   public void onlyAWorkerThatOutlivedItsSuccessorsStartLeavesANote() throws IOException {
     SinkJournal ended = start("journal", ALL, 0, Map.of());
-    ended.append(file(0, "a"));
+    ended.append(batch(0, "a"));
     ended.leaveNoteIfReplaced();
     SinkJournal paused = start("journal", ALL, 0, Map.of());
-    paused.append(file(0, "b"));
+    paused.append(batch(0, "b"));
     SinkJournal running = start("journal", LOW, 0, Map.of());
     assertThat(running.hasNewNote(), is(false));
 
@@ -116,11 +131,11 @@ public class SinkJournalTest {
 
   @Test
   public void filesGoAtACheckpointButStayAWhileForASavepoint() throws IOException {
-    start("journal", ALL, 0, Map.of()).append(file(0, "of a crashed worker"));
+    start("journal", ALL, 0, Map.of()).append(batch(0, "of a crashed worker"));
     SinkJournal journal = start("journal", ALL, 0, Map.of());
-    journal.append(file(0, "before the savepoint"));
+    journal.append(batch(0, "before the savepoint"));
     var unused = journal.mark(1, 0);
-    journal.append(file(0, "after it"));
+    journal.append(batch(0, "after it"));
 
     unused = journal.mark(2, 1);
     journal.deleteUpTo(journal.completed(2, 1));
@@ -142,7 +157,7 @@ public class SinkJournalTest {
     return journal;
   }
 
-  private JournalFolder folder(String name) {
+  private JournalFolder folder(String name) throws IOException {
     return new JournalFolder(new Path(scratch.getRoot().toURI())).inside(name);
   }
 
@@ -152,8 +167,8 @@ public class SinkJournalTest {
     return marks;
   }
 
-  private static byte[] file(int group, String value) {
-    JournalFile.Content content = new JournalFile.Content();
+  private static byte[] batch(int group, String value) {
+    JournalBatch content = new JournalBatch();
     content.add(group, Event.live(Result.of(Row.of(Layout.of("n"), value)), 0, Position.NONE));
     return content.take(0);
   }
