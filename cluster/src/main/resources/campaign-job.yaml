@@ -24,6 +24,11 @@ steps:
     key: user
     window: {type: fixed, size: 20s}
     compute: {windows: count(*), spent: sum(spent)}
+  alike:
+    from: fixed
+    key: {parity: spent % 2}
+    trailing: [10s]
+    compute: {n: count(*)}
   ever:
     from: orders
     where: kind <> 'end'

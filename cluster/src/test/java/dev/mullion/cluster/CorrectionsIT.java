@@ -30,6 +30,7 @@ public class CorrectionsIT {
           window: {type: fixed, size: 10s}
           allowed_lateness: 1m
           compute: {n: count(*)}
+        alike: {from: totals, key: n, trailing: [1h], compute: {same: count(*)}}
         both: {from: [totals, revised]}
         visits:
           from: taken
@@ -45,6 +46,7 @@ public class CorrectionsIT {
         - {from: totals, file: totals, format: csv}
         - {from: totals, file: lake, format: parquet, roll: 1s}
         - {from: both, kafka: {brokers: "${brokers}", topic: undone-both}}
+        - {from: alike, kafka: {brokers: "${brokers}", topic: undone-alike}}
         - {from: visits, kafka: {brokers: "${brokers}", topic: undone-visits}}
         - {from: leader, kafka: {brokers: "${brokers}", topic: undone-leader}}
         - {from: late, kafka: {brokers: "${brokers}", topic: undone-late}}
@@ -60,6 +62,7 @@ public class CorrectionsIT {
     job.named("undone", 1).define(JOB.formatted("true"));
     Topic events = new Topic("undone");
     Topic both = Topic.create("undone-both");
+    Topic alike = Topic.create("undone-alike");
     Topic visits = Topic.create("undone-visits");
     Topic leader = Topic.create("undone-leader");
     Topic late = Topic.create("undone-late");
@@ -73,6 +76,7 @@ public class CorrectionsIT {
     events.send(0, unsure("a", 16), sure("c", 17), sure("e", 25));
     await(both, "a 3", "a 1", "b 1", "c 5", "d 1", "a 3", "a 1", "b 2", "c 5", "d 1");
     await(visits, "a 3", "a 1", "b 1", "c 5", "d 1", "e 1");
+    await(alike, "a 3", "a 1", "b 1", "c 5", "d 1");
     await(leader, "c 5");
     awaitTable("undone", "a 3", "a 1", "b 1", "c 5", "d 1");
     awaitTable("undone_keys", "a 1", "b 2", "c 5", "d 1");
@@ -85,6 +89,8 @@ public class CorrectionsIT {
     awaitTable("undone", "a 3", "b 1", "c 2");
     awaitTable("undone_keys", "a 3", "b 1", "c 2");
     Wait.until("the files have the retraction", () -> linesIn("totals").contains(",1,retract"));
+    // Its row for c has kept its id, and comes from another shard.
+    await(alike, "a 3", "b 1", "c 2");
     checkpoint();
     assertThat(late.rows(FIELDS), is(empty()));
     job.requireAlive();

@@ -48,7 +48,14 @@ public final class Steps {
 
   /** The steps that read {@link #FIXED}, with their rows by what that step took. */
   static final Map<String, Function<Taken, Expected>> AFTER_FIXED =
-      new TreeMap<>(Map.of("leaders", WindowOracle::leaders, "rolled", WindowOracle::rolled));
+      new TreeMap<>(
+          Map.of(
+              "leaders",
+              WindowOracle::leaders,
+              "rolled",
+              WindowOracle::rolled,
+              "alike",
+              WindowOracle::alike));
 
   private Steps() {}
 

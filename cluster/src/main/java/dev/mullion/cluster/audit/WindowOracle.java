@@ -1,6 +1,7 @@
 package dev.mullion.cluster.audit;
 
 import static java.time.Instant.ofEpochMilli;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -66,6 +67,23 @@ final class WindowOracle {
     for (Window window : windows(taken, event -> Span.sliding(event.time(), 20_000, 20_000))) {
       long parts = window.events().stream().map(WindowOracle::fixedSpans).distinct().count();
       add(rows, window, parts, window.spent());
+    }
+    return rows;
+  }
+
+  /** Its key is a sum, so a crash may move a row to another key. */
+  static Expected alike(Taken taken) {
+    Expected rows = new Expected(BOUNDS, "spent n_10s");
+    List<Window> all = windows(taken, WindowOracle::fixedSpans);
+    Map<List<Long>, Long> counts =
+        all.stream()
+            .collect(groupingBy(it -> List.of(it.span().end(), it.spent() % 2), counting()));
+    for (Window window : all) {
+      long alike = 0;
+      for (long before = 0; before < 10_000; before += 4_000) {
+        alike += counts.getOrDefault(List.of(window.span().end() - before, window.spent() % 2), 0L);
+      }
+      add(rows, window, window.spent(), alike);
     }
     return rows;
   }

@@ -1,7 +1,6 @@
 package dev.mullion.planner;
 
 import dev.mullion.flow.MapBatches;
-import dev.mullion.plan.DedupeOperation;
 import dev.mullion.plan.JobPlan;
 import dev.mullion.plan.PlannedSink;
 import dev.mullion.plan.PlannedSource;
@@ -55,7 +54,7 @@ record CrashGuard(JobPlan plan) {
         .orElse(results);
   }
 
-  /** Empty if no crash can change what the sink was given, or if it cannot be safely corrected. */
+  /** Empty if no crash can change what the sink was given. */
   Optional<Reconciliation> reconciliationOf(PlannedSink planned, Feed feed, Timing timing) {
     Sink sink = planned.sink();
     Set<String> upstream = upstreamOf(planned.from(), step -> true);
@@ -63,13 +62,14 @@ record CrashGuard(JobPlan plan) {
     if (sink.isExactlyOnce()
         || !planned.readsPanes()
         || last.isEmpty()
-        || last.stream().anyMatch(this::mayMoveRows)
         || plan.sources().stream().anyMatch(it -> isSocket(it) && upstream.contains(it.name()))) {
       return Optional.empty();
     }
+    boolean gathers = last.stream().anyMatch(step -> KeyOrigins.of(step, plan).isEmpty());
     return Optional.of(
         new Reconciliation(
-            planned.name() + "." + placementBy(last),
+            planned.name() + "." + placementBy(last, gathers),
+            gathers,
             feed,
             sink.rowKey(),
             hasWindow(sink.rowKey(), planned.shape().windows()),
@@ -83,35 +83,14 @@ record CrashGuard(JobPlan plan) {
    * Names what decides which shard makes a row. A row is looked for only in the shard that wrote
    * it, so a job that makes it in another must not take up the journal: it would retract the row.
    */
-  private String placementBy(List<Step> steps) {
+  private String placementBy(List<Step> steps, boolean gathers) {
     List<String> keys =
         steps.stream()
-            .map(step -> step.name() + step.key().names() + step.key().formulas())
+            .map(step -> step.name() + (gathers ? "" : KeyOrigins.of(step, plan).orElseThrow()))
             .sorted()
             .toList();
     return Integer.toHexString(
         (plan.shards().orElse(PerKey.DEFAULT_SHARDS) + " " + keys).hashCode());
-  }
-
-  /**
-   * Whether a row of {@code step} may keep its id after a crash, yet come from another shard, since
-   * an earlier step may compute another value for its key. Its first shard would retract it.
-   */
-  private boolean mayMoveRows(Step step) {
-    if (step.operation() instanceof WindowOperation) {
-      return false; // Its ids hold the key.
-    }
-    return statefulIn(upstreamOf(step.name(), any -> true)).stream()
-        .filter(earlier -> !earlier.name().equals(step.name()))
-        .filter(earlier -> !(earlier.operation() instanceof DedupeOperation))
-        .anyMatch(earlier -> !keepsKeyOf(earlier, step));
-  }
-
-  private static boolean keepsKeyOf(Step earlier, Step step) {
-    Set<String> steady = new HashSet<>(WindowOperation.BOUNDS);
-    earlier.key().names().forEach(name -> steady.add(Layout.fold(name)));
-    return step.key().formulas() == null
-        && step.key().names().stream().map(Layout::fold).allMatch(steady::contains);
   }
 
   private static boolean hasWindow(List<String> key, StreamShape.@Nullable Windows windows) {

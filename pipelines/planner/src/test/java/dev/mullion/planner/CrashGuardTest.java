@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -49,16 +48,61 @@ public class CrashGuardTest {
   }
 
   @Test
-  public void noRowIsRetractedThatAnotherShardMayMakeAgain() throws IOException {
-    String counts = "a: {from: e, key: k, window: {type: fixed, size: 1m}, " + COUNT + "}, ";
-    String after = counts + "out: {from: a, key: %s}";
+  public void aNewWayToTheKeyIsANewPlacement() throws IOException {
+    String steps = "s: {from: e, set: {g: %s}}, out: {from: s, key: g, dedupe: {within: 1h}}";
 
-    assertThat(find(after.formatted("n, dedupe: {within: 1h}")).isPresent(), is(false));
-    assertThat(find(after.formatted("k, dedupe: {within: 1h}")).isPresent(), is(true));
-    assertThat(
-        find(after.formatted("n, window: {type: fixed, size: 1h}, compute: {m: count(*)}"))
-            .isPresent(),
-        is(true));
+    assertThat(of(steps.formatted("v % 2")).name(), is(not(of(steps.formatted("v % 3")).name())));
+  }
+
+  @Test
+  public void rowsAreGatheredWhereASecondTryMayGiveThemAnotherKey() throws IOException {
+    String fixed = "key: k, window: {type: fixed, size: 1m}, " + COUNT;
+    String counted = "key: k, window: {type: count, size: 5}, " + COUNT;
+    String trailing = "key: k, trailing: [1h], " + COUNT;
+    String matched = "key: k, match: {pattern: x y, within: 1m}, " + COUNT;
+
+    assertGathersBy(fixed, List.of("n", "N", "{big: n > 9}"), List.of("k", "[k, window_end]"));
+    assertGathersBy(counted, List.of("window_start"), List.of("k"));
+    assertGathersBy(trailing, List.of("n_1h", "event_time"), List.of("k", "v", "{odd: v % 2}"));
+    assertGathersBy(matched, List.of("n", "window_end"), List.of("k"));
+    assertGathersBy("key: k, alert: {when: v > 1}", List.of("alert", "since"), List.of("v"));
+    assertGathersBy("key: k, timeout: {after: 1m}", List.of("last_seen"), List.of("k"));
+    assertGathersBy(
+        "key: k, join: {with: e, type: asof, between: [-1m, 0s]}", List.of("e_v"), List.of("v"));
+    assertGathersBy("key: k, lookup: {table: shops}", List.of("shops_region"), List.of("v"));
+  }
+
+  @Test
+  public void aKeyIsFollowedThroughStepsWithoutState() throws IOException {
+    String steps =
+        "a: {from: e, key: k, running: {ttl: 1h}, "
+            + COUNT
+            + "}, b: {from: a, set: {m: n + 1, w: v + 1}}, c: {from: b, select: [m, w]},"
+            + " out: {from: c, key: %s, dedupe: {within: 1h}}";
+
+    assertThat(of(steps.formatted("m")).gathers(), is(true));
+    assertThat(of(steps.formatted("w")).gathers(), is(false));
+  }
+
+  @Test
+  public void aWindowsIdHoldsItsKeyWhateverThatIs() throws IOException {
+    String window = "window: {type: fixed, size: 1m}, compute: {%s: count(*)}";
+    String steps =
+        "a: {from: e, key: k, %s}, out: {from: a, key: n, %s}"
+            .formatted(window.formatted("n"), window.formatted("m"));
+
+    assertThat(of(steps).gathers(), is(false));
+  }
+
+  private void assertGathersBy(String first, List<String> changing, List<String> steady)
+      throws IOException {
+    String steps = "a: {from: e, %s}, out: {from: a, key: %s, dedupe: {within: 1h}}";
+    for (String key : changing) {
+      assertThat(first + " by " + key, of(steps.formatted(first, key)).gathers(), is(true));
+    }
+    for (String key : steady) {
+      assertThat(first + " by " + key, of(steps.formatted(first, key)).gathers(), is(false));
+    }
   }
 
   @Test
@@ -82,17 +126,15 @@ public class CrashGuardTest {
     assertThat(of(cumulating, "k", "window_end").keyHasWindow(), is(true));
   }
 
-  private Reconciliation of(String steps, String... key) throws IOException {
-    return find(steps, key).orElseThrow();
-  }
-
   /** For a sink with this key that reads the step {@code out}. */
-  private Optional<Reconciliation> find(String steps, String... key) throws IOException {
+  private Reconciliation of(String steps, String... key) throws IOException {
     Path home = folder.newFolder().toPath();
     Files.write(home.resolve("e.csv"), List.of("ts,k,v", "1,1,1"));
+    Files.write(home.resolve("shops.csv"), List.of("k,region", "1,north"));
     String yaml =
         """
         sources: {e: {file: e.csv, time: {field: ts, format: epoch_s}}}
+        tables: {shops: {file: shops.csv}}
         steps: {%s}
         sinks: [{from: out, file: out.jsonl}]
         """
@@ -105,7 +147,8 @@ public class CrashGuardTest {
         new PlannedSink(
             file.name(), "out", file.shape(), file.schema(), new KeyedSink(List.of(key)), 0);
     return new CrashGuard(plan)
-        .reconciliationOf(keyed, keyed.feed(plan.origins()), Timing.of(Timing.Kind.LIVE));
+        .reconciliationOf(keyed, keyed.feed(plan.origins()), Timing.of(Timing.Kind.LIVE))
+        .orElseThrow();
   }
 
   private record KeyedSink(List<String> rowKey) implements Sink {

@@ -36,9 +36,6 @@ final class NativeSending {
                 send.sender(), options.getMaxBundleSize(), options.getMaxBundleTimeMills()));
       }
     }
-    if (options.isStreaming()) {
-      ShortBundles.applyTo(graph, options);
-    }
   }
 
   private static boolean gains(Sender<?, ?, ?> sender) {

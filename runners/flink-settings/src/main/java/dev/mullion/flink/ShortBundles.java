@@ -10,9 +10,6 @@ import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
-import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 
 /**
@@ -28,6 +25,9 @@ final class ShortBundles {
 
   static void applyTo(StreamGraph graph, FlinkPipelineOptions options)
       throws IllegalAccessException {
+    if (!options.isStreaming() || !options.getFinishBundleBeforeCheckpointing()) {
+      return;
+    }
     for (StreamNode node : graph.getStreamNodes()) {
       DoFnOperator<?, ?, ?> operator = BeamOperators.operatorOf(node);
       DoFn<?, ?> fn = BeamOperators.doFnOf(node);
@@ -38,7 +38,7 @@ final class ShortBundles {
       if (takesBatchesOneByOne(fn) && precedesEveryShuffle(node, graph)) {
         FieldUtils.writeField(operator, "maxBundleSize", 1L, true);
       } else {
-        BeamOperators.replace(node, timed(operator, options.getMaxBundleTimeMills()));
+        AdjustedOperator.putAt(node, timedAt(options.getMaxBundleTimeMills()));
       }
     }
   }
@@ -56,34 +56,12 @@ final class ShortBundles {
             .allMatch(edge -> precedesEveryShuffle(graph.getSourceVertex(edge), graph));
   }
 
-  private static <T> Timed<T> timed(StreamOperator<T> operator, long millis) {
-    return new Timed<>(operator, millis);
-  }
-
   /** Has Beam's operator set a timer for each bundle as that begins. */
-  private static final class Timed<T> extends SimpleOperatorFactory<T> {
-    private static final long serialVersionUID = 1;
-
-    private final long millis;
-
-    Timed(StreamOperator<T> operator, long millis) {
-      super(operator);
-      this.millis = millis;
-    }
-
-    @Override
-    @SuppressWarnings("TypeParameterUnusedInFormals") // Flink's signature.
-    public <O extends StreamOperator<T>> O createStreamOperator(
-        StreamOperatorParameters<T> parameters) {
-      O made = super.createStreamOperator(parameters);
-      try {
-        Runnable timer = new BundleTimer((DoFnOperator<?, ?, ?>) made, millis);
-        FieldUtils.writeField(made, "preBundleCallback", timer, true);
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
-      }
-      return made;
-    }
+  private static AdjustedOperator.Adjustment timedAt(long millis) {
+    return operator -> {
+      Runnable timer = new BundleTimer((DoFnOperator<?, ?, ?>) operator, millis);
+      FieldUtils.writeField(operator, "preBundleCallback", timer, true);
+    };
   }
 
   private static final class BundleTimer implements Runnable {

@@ -125,6 +125,7 @@ final class Submission extends StreamExecutionEnvironment {
     StreamGraph graph = getStreamGraph();
     ShardPlacement.applyTo(graph, keyGroups);
     NativeSending.applyTo(graph, options);
+    ShortBundles.applyTo(graph, options);
     HoldOperator.applyTo(graph);
     edit.applyTo(graph);
     graph.setJobName(jobName);

@@ -18,7 +18,6 @@ import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 
 /**
@@ -27,7 +26,7 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
  * operators themselves, their ids and their state stay Beam's.
  */
 final class JobHooks {
-  /** What is done in each task before an operator is made. */
+  /** What is done in each task before a source's operator is made. */
   private interface Hook extends Serializable {
     void run(Environment task);
   }
@@ -43,7 +42,7 @@ final class JobHooks {
     for (StreamNode node : graph.getStreamNodes()) {
       Optional<ReportedSeries> series = seriesOf(node, owners);
       if (series.isPresent()) {
-        BeamOperators.replace(node, hooked(node.getOperatorFactory(), series.get()));
+        hook(node, series.get());
       }
     }
   }
@@ -59,29 +58,35 @@ final class JobHooks {
         .max(Comparator.comparingInt(each -> each.name().length()));
   }
 
-  private static StreamOperatorFactory<?> hooked(
-      StreamOperatorFactory<?> beams, ReportedSeries series) throws IllegalAccessException {
-    if (beams instanceof SourceOperatorFactory<?>) {
-      Object source = FieldUtils.readField(beams, "source", true);
-      // Each task deserializes its factory, and so has options of its own, shared with its source.
-      var options =
-          (SerializablePipelineOptions)
-              FieldUtils.readField(source, "serializablePipelineOptions", true);
-      return new HookedSource<>(
-          (Source<?, ?, ?>) source,
-          (boolean) FieldUtils.readField(beams, "emitProgressiveWatermarks", true),
-          task -> {
-            series.addGaugesTo(task.getMetricGroup());
-            series.addCountersTo(task.getMetricGroup());
-            options
-                .get()
-                .as(AlignmentOptions.class)
-                .setBacklogBoard(new JobManagerBoard(task.getGlobalAggregateManager()));
-          });
+  private static void hook(StreamNode node, ReportedSeries series) throws IllegalAccessException {
+    if (node.getOperatorFactory() instanceof SourceOperatorFactory<?> source) {
+      BeamOperators.replace(node, hooked(source, series));
+    } else if (node.getOperatorFactory() instanceof SimpleOperatorFactory<?>) {
+      AdjustedOperator.putAt(
+          node,
+          operator ->
+              series.addCountersTo(operator.getContainingTask().getEnvironment().getMetricGroup()));
     }
-    return beams instanceof SimpleOperatorFactory<?> simple
-        ? new HookedOperator<>(simple, task -> series.addCountersTo(task.getMetricGroup()))
-        : beams;
+  }
+
+  private static HookedSource<?> hooked(SourceOperatorFactory<?> beams, ReportedSeries series)
+      throws IllegalAccessException {
+    Object source = FieldUtils.readField(beams, "source", true);
+    // Each task deserializes its factory, and so has options of its own, shared with its source.
+    var options =
+        (SerializablePipelineOptions)
+            FieldUtils.readField(source, "serializablePipelineOptions", true);
+    return new HookedSource<>(
+        (Source<?, ?, ?>) source,
+        (boolean) FieldUtils.readField(beams, "emitProgressiveWatermarks", true),
+        task -> {
+          series.addGaugesTo(task.getMetricGroup());
+          series.addCountersTo(task.getMetricGroup());
+          options
+              .get()
+              .as(AlignmentOptions.class)
+              .setBacklogBoard(new JobManagerBoard(task.getGlobalAggregateManager()));
+        });
   }
 
   private static final class HookedSource<T> extends SourceOperatorFactory<T> {
@@ -101,28 +106,6 @@ final class JobHooks {
         StreamOperatorParameters<T> parameters) {
       hook.run(parameters.getContainingTask().getEnvironment());
       return super.createStreamOperator(parameters);
-    }
-  }
-
-  private static final class HookedOperator<T> extends SimpleOperatorFactory<T> {
-    private static final long serialVersionUID = 1;
-
-    private final SimpleOperatorFactory<T> inner;
-    private final Hook hook;
-
-    HookedOperator(SimpleOperatorFactory<T> inner, Hook hook) {
-      super(inner.getOperator());
-      this.inner = inner;
-      this.hook = hook;
-    }
-
-    @Override
-    @SuppressWarnings("TypeParameterUnusedInFormals") // Flink's signature.
-    public <O extends StreamOperator<T>> O createStreamOperator(
-        StreamOperatorParameters<T> parameters) {
-      hook.run(parameters.getContainingTask().getEnvironment());
-      inner.setProcessingTimeService(processingTimeService);
-      return inner.createStreamOperator(parameters);
     }
   }
 }

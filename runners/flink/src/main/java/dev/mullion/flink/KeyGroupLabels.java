@@ -7,11 +7,9 @@ import org.apache.beam.sdk.values.WindowedValues;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.metrics.SimpleCounter;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.CountingOutput;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
-import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.WatermarkGaugeExposingOutput;
 import org.apache.flink.util.OutputTag;
@@ -22,15 +20,13 @@ import org.apache.flink.util.OutputTag;
  *
  * <p>The label is the index of Beam's pane, which every function hands on and no step uses.
  */
-final class KeyGroupLabels<T> extends SimpleOperatorFactory<T> {
+final class KeyGroupLabels {
   private static final String OUTPUT = "output";
 
-  /** It may do more than make the operator. */
-  private final SimpleOperatorFactory<T> unlabelled;
+  private KeyGroupLabels() {}
 
-  KeyGroupLabels(SimpleOperatorFactory<T> unlabelled) {
-    super(unlabelled.getOperator());
-    this.unlabelled = unlabelled;
+  static void addTo(StreamNode step) throws IllegalAccessException {
+    AdjustedOperator.putAt(step, KeyGroupLabels::labelOutputOf);
   }
 
   /** How many key groups the operator has, over all its workers. */
@@ -50,22 +46,12 @@ final class KeyGroupLabels<T> extends SimpleOperatorFactory<T> {
         : OptionalInt.empty();
   }
 
-  @Override
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As Flink declares them.
-  public <O extends StreamOperator<T>> O createStreamOperator(
-      StreamOperatorParameters<T> parameters) {
-    unlabelled.setProcessingTimeService(processingTimeService);
-    O operator = unlabelled.createStreamOperator(parameters);
-    try {
-      var plain =
-          (WatermarkGaugeExposingOutput<StreamRecord<T>>)
-              FieldUtils.readField(operator, OUTPUT, true);
-      FieldUtils.writeField(
-          operator, OUTPUT, new Labelling<>(plain, (AbstractStreamOperator<?>) operator), true);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
-    return operator;
+  private static <T> void labelOutputOf(AbstractStreamOperator<T> step)
+      throws IllegalAccessException {
+    @SuppressWarnings("unchecked") // As Flink sets it up.
+    var plain =
+        (WatermarkGaugeExposingOutput<StreamRecord<T>>) FieldUtils.readField(step, OUTPUT, true);
+    FieldUtils.writeField(step, OUTPUT, new Labelling<>(plain, step), true);
   }
 
   /** Extends the one output that forwards all else in each of Flink's releases. */

@@ -99,7 +99,8 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
 
   @Override
   public void processElement(StreamRecord<WindowedValue<List<Event<Result>>>> record) {
-    OptionalInt group = KeyGroupLabels.of(record.getValue());
+    OptionalInt group =
+        settings.gathers() ? OptionalInt.of(0) : KeyGroupLabels.of(record.getValue());
     if (group.isEmpty()) {
       // No watermark has judged these rows, so a restored job makes them again as they are.
       emit(record.getValue().getValue());

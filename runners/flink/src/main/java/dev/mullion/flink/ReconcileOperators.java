@@ -14,7 +14,7 @@ import org.apache.flink.core.memory.ManagedMemoryUseCase;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.runtime.partitioner.GlobalPartitioner;
 
 /**
  * Puts a {@link ReconcileOperator} wherever a job file's sink asks for one.
@@ -33,8 +33,13 @@ record ReconcileOperators(FlinkPipelineOptions options, JobIdentity job, boolean
     Set<StreamNode> seen = new HashSet<>();
     for (var sink : BeamOperators.running(ReconcileFn.class, graph).entrySet()) {
       StreamNode node = sink.getKey();
-      labelStepsBefore(node, graph, seen);
-      BeamOperators.replace(node, operatorFor(sink.getValue().reconciliation()));
+      Reconciliation settings = sink.getValue().reconciliation();
+      if (settings.gathers()) {
+        node.getInEdges().forEach(edge -> edge.setPartitioner(new GlobalPartitioner<>()));
+      } else {
+        labelStepsBefore(node, graph, seen);
+      }
+      BeamOperators.replace(node, operatorFor(settings));
       node.setStateKeySerializer(IntSerializer.INSTANCE);
       node.setManagedMemoryUseCaseWeights(Map.of(), Set.of(ManagedMemoryUseCase.STATE_BACKEND));
     }
@@ -60,8 +65,7 @@ record ReconcileOperators(FlinkPipelineOptions options, JobIdentity job, boolean
       if (before.getStateKeySerializer() == null) {
         labelStepsBefore(before, graph, seen);
       } else {
-        var plain = (SimpleOperatorFactory<?>) before.getOperatorFactory();
-        BeamOperators.replace(before, new KeyGroupLabels<>(plain));
+        KeyGroupLabels.addTo(before);
       }
     }
   }

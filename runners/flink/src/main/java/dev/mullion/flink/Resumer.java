@@ -127,6 +127,9 @@ final class Resumer implements Closeable {
       return;
     }
     Map<OperatorID, OperatorID> added = resumed.ended().newIn(graph);
+    if (added.isEmpty()) {
+      return;
+    }
     String copy = resumed.location();
     try {
       flink.read(

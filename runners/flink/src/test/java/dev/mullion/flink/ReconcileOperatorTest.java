@@ -86,7 +86,7 @@ public class ReconcileOperatorTest {
             .apply("Rows", MapBatches.eachInto(ResultCoder.of(), ReconcileOperatorTest::rowOf));
     ResultIds ids = new Origins(List.of()).idsOf("counts");
     Feed feed = new Feed("counts", List.of(), false, List.of(), Feed.Panes.SINGLE, false, ids);
-    new Reconciliation("out", feed, List.of(), false, results.timing(), false, true)
+    new Reconciliation("out", false, feed, List.of(), false, results.timing(), false, true)
         .applyTo(results)
         .apply("Write", MapBatches.eachInto(ResultCoder.of(), ReconcileOperatorTest::write));
     return flink.submit(

@@ -16,6 +16,8 @@ import org.apache.beam.sdk.transforms.ParDo;
  * How one sink's results are reconciled.
  *
  * @param name tells this sink's state and journal from any other's
+ * @param gathers whether all rows must go to one worker, since a second try may make a row in
+ *     another shard, and its first shard would then retract it
  * @param rowKey the sink's {@link dev.mullion.sink.Sink#rowKey}
  * @param keyHasWindow whether only results of one window can have the same {@code rowKey}
  * @param countWindows whether a window may stay open however far the watermark is past its pane
@@ -23,6 +25,7 @@ import org.apache.beam.sdk.transforms.ParDo;
  */
 public record Reconciliation(
     String name,
+    boolean gathers,
     Feed feed,
     List<String> rowKey,
     boolean keyHasWindow,

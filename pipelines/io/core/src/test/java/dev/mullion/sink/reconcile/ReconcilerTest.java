@@ -400,7 +400,7 @@ public class ReconcilerTest {
       Timing timing = new Timing(Timing.Kind.LIVE, Timing.Clock.WATERMARK, LATENESS);
       Reconciler made =
           new Reconciler(
-              new Reconciliation("out", feed, rowKey, keyHasWindow, timing, false, true));
+              new Reconciliation("out", false, feed, rowKey, keyHasWindow, timing, false, true));
       made.own(
           0,
           name -> state.computeIfAbsent(name, absent -> new Table(new TreeMap<>())),
