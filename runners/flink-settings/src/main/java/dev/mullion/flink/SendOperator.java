@@ -1,6 +1,8 @@
 package dev.mullion.flink;
 
 import dev.mullion.transforms.engine.Sender;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.apache.beam.runners.flink.translation.types.CoderTypeSerializer;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.VoidCoder;
@@ -10,6 +12,8 @@ import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -23,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * window loop that it sets up for every element.
  *
  * <p>An open bundle holds the watermark. It ends at its size or age, in a live step at each
- * watermark, and before every checkpoint, so the operator has no state.
+ * watermark that its {@link WatermarkPace} passes, and before every checkpoint, so the operator has
+ * no state.
  *
  * <p>Unlike a DoFn, it can send before it has any input, and so opens the shards ahead of its first
  * watermark.
@@ -35,14 +40,19 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
 
   private static final long END_OF_TIME = BoundedWindow.TIMESTAMP_MAX_VALUE.getMillis();
 
+  private static final long LEAST_NANOS_BETWEEN_FLUSHES = TimeUnit.MILLISECONDS.toNanos(1);
+
   private final Sender<T, ?, ?> sender;
   private final long maxBundleSize;
   private final long maxBundleMillis;
 
+  private transient WatermarkPace pace;
   private transient long bundleSize;
+  private transient long flushedAtNanos;
   private transient boolean timerIsSet;
   private transient @Nullable Watermark held;
 
+  @SuppressWarnings("NullAway.Init") // Flink calls open first.
   SendOperator(Sender<T, ?, ?> sender, long maxBundleSize, long maxBundleMillis) {
     this.sender = sender;
     this.maxBundleSize = maxBundleSize;
@@ -51,6 +61,10 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
 
   @Override
   public void open() throws Exception {
+    flushedAtNanos = System.nanoTime();
+    TaskIOMetricGroup task =
+        getContainingTask().getEnvironment().getMetricGroup().getIOMetricGroup();
+    pace = new WatermarkPace(task::getAccumulatedBackPressuredTimeMs, now());
     sender.setup();
     sender.openShards(this::send);
     if (getOperatorStateBackend().getRegisteredStateNames().contains(BEAMS_BUFFER)) {
@@ -73,11 +87,15 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
   @Override
   public void processElement(StreamRecord<WindowedValue<T>> record) throws Exception {
     if (bundleSize++ == 0) {
-      startBundle();
+      sender.startBundle();
+      setTimer();
     }
     WindowedValue<T> element = record.getValue();
     if (sender.take(element.getValue(), element.getTimestamp().getMillis())) {
       sender.write(this::send);
+      if (sender.answersAtOnce()) {
+        flushNetwork();
+      }
     }
     if (bundleSize >= maxBundleSize) {
       finishBundle();
@@ -87,8 +105,10 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
   @Override
   public void processWatermark(Watermark watermark) throws Exception {
     held = watermark;
-    if (bundleSize == 0 || sender.isLive() || watermark.getTimestamp() >= END_OF_TIME) {
+    if (watermark.getTimestamp() >= END_OF_TIME) {
       finishBundle();
+    } else if (bundleSize == 0 || sender.isLive()) {
+      finishBundleAtPace();
     }
   }
 
@@ -110,18 +130,37 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer does.
-  private void startBundle() {
-    sender.startBundle();
+  private void setTimer() {
     if (!timerIsSet) {
       timerIsSet = true;
       getProcessingTimeService()
           .registerTimer(
-              getProcessingTimeService().getCurrentProcessingTime() + maxBundleMillis,
+              now() + maxBundleMillis,
               time -> {
                 timerIsSet = false;
-                finishBundle();
+                finishBundleAtPace();
               });
     }
+  }
+
+  private void finishBundleAtPace() throws Exception {
+    if (held == null || !sender.isLive() || pace.passes(now(), isBlocked())) {
+      finishBundle();
+    } else {
+      setTimer();
+    }
+  }
+
+  private boolean isBlocked() {
+    return !Arrays.stream(outputs()).allMatch(ResultPartitionWriter::isAvailable);
+  }
+
+  private ResultPartitionWriter[] outputs() {
+    return getContainingTask().getEnvironment().getAllWriters();
+  }
+
+  private long now() {
+    return getProcessingTimeService().getCurrentProcessingTime();
   }
 
   private void finishBundle() throws Exception {
@@ -133,6 +172,20 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
     held = null;
     if (watermark != null) {
       super.processWatermark(watermark);
+    }
+  }
+
+  /**
+   * Spares the blocks Flink's buffer timeout, unless batches come so fast that they had better
+   * share a buffer.
+   */
+  private void flushNetwork() {
+    long now = System.nanoTime();
+    if (now - flushedAtNanos >= LEAST_NANOS_BETWEEN_FLUSHES) {
+      flushedAtNanos = now;
+      for (ResultPartitionWriter out : outputs()) {
+        out.flushAll();
+      }
     }
   }
 

@@ -48,6 +48,11 @@ public abstract class Sender<InputT, K, V> implements Serializable {
     return plan.timing().kind() == Timing.Kind.LIVE;
   }
 
+  /** Whether an event's result is due as soon as its shard has it. */
+  public boolean answersAtOnce() {
+    return plan.answersAtOnce();
+  }
+
   /** Whether the step's shards must be opened before the first watermark reaches them. */
   public boolean mustOpenShards() {
     return plan.shardsToOpen() > 0;
