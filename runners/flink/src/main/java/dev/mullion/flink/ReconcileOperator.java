@@ -184,22 +184,21 @@ final class ReconcileOperator extends AbstractStreamOperator<WindowedValue<List<
     }
   }
 
-  /** Rows go at once unless a batch has just been recorded, and then they share the next. */
+  /** Waits a moment, so that the rows which a step's shards give in turn are recorded together. */
   @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer does.
   private void flushSoon() {
-    long waitMillis = TimeUnit.NANOSECONDS.toMillis(gatherUntilNanos - System.nanoTime());
-    if (waitMillis <= 0) {
-      flush();
-    } else if (!flushIsSet) {
-      flushIsSet = true;
-      getProcessingTimeService()
-          .registerTimer(
-              now() + waitMillis,
-              time -> {
-                flushIsSet = false;
-                flush();
-              });
+    if (flushIsSet) {
+      return;
     }
+    flushIsSet = true;
+    long waitMillis = TimeUnit.NANOSECONDS.toMillis(gatherUntilNanos - System.nanoTime());
+    getProcessingTimeService()
+        .registerTimer(
+            now() + Math.max(0, waitMillis),
+            time -> {
+              flushIsSet = false;
+              flush();
+            });
   }
 
   private void flush() {

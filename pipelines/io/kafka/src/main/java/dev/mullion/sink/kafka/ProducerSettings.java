@@ -46,7 +46,7 @@ final class ProducerSettings {
                 Math.max(USUAL_REQUEST_BYTES, limit.orElse(0)),
                 // Long enough to join the results that the shards of one step give together.
                 LINGER_MS_CONFIG,
-                5));
+                2));
     config.put(BATCH_SIZE_CONFIG, withinLimit(BATCH_SIZE_CONFIG));
   }
 
