@@ -15,6 +15,7 @@ import dev.mullion.benchmarks.harness.Backend;
 import dev.mullion.benchmarks.harness.Contender;
 import dev.mullion.benchmarks.harness.Goal;
 import dev.mullion.benchmarks.harness.Workload;
+import dev.mullion.benchmarks.stream.CountedContender;
 import dev.mullion.benchmarks.stream.Engine;
 import dev.mullion.benchmarks.stream.Events;
 import dev.mullion.benchmarks.stream.Question;
@@ -55,6 +56,7 @@ final class StreamWorkloads {
   static List<Workload> all() {
     // With even times and an odd gap no event falls on a session's end, where the engines differ.
     var sessions = new Summation.Sessions(ofMinutes(8).plusMillis(1));
+    var visitors = new Events(100_000, 2_000, SHUFFLED);
     return List.of(
         duelBothWays("fixed", "fixed 1m, 1,000 keys", FIXED, THOUSAND_KEYS, 1),
         duel("many-keys", "fixed 1m, 1M keys", FIXED, MILLION_KEYS, 1),
@@ -66,12 +68,8 @@ final class StreamWorkloads {
             1.5),
         sliding("sliding", HEAP),
         overlap(),
-        duel(
-            "sessions",
-            "sessions, 100,000 keys",
-            sessions,
-            new Events(100_000, 2_000, SHUFFLED),
-            1),
+        duel("sessions", "sessions, 100,000 keys", sessions, visitors, 1),
+        sameEvents("sessions-memory", "sessions, 100,000 keys", new Question(sessions, visitors)),
         duel(
             "count",
             "count, 1,000 every 10",
@@ -90,6 +88,19 @@ final class StreamWorkloads {
             "sessions, 1M keys",
             sessions,
             new Events(1_000_000, 400, SHUFFLED)));
+  }
+
+  /** The events are about as many as the peer takes in a run that is bounded by time. */
+  private static Workload sameEvents(String name, String description, Question question) {
+    long events = 15_000_000;
+    return new Workload(
+        name,
+        description + ", on 15M events",
+        "s",
+        List.of(
+            new CountedContender("mullion", MULLION, question, events),
+            new CountedContender("datastream", DATASTREAM, question, events)),
+        List.of(MEMORY));
   }
 
   private static Workload beyondTheCache(
