@@ -58,6 +58,11 @@ record Carrying<K, V, O>(
   }
 
   @Override
+  public boolean prefersLongMoves() {
+    return windows.prefersLongMoves();
+  }
+
+  @Override
   public @Nullable Slicing<V, ?> slicing() {
     return windows.slicing();
   }

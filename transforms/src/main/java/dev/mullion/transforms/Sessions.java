@@ -53,6 +53,11 @@ record Sessions<K, V, A, O>(
     return panes.revises();
   }
 
+  @Override
+  public boolean prefersLongMoves() {
+    return true;
+  }
+
   /** The end of a session from {@code start} whose events keep it open until {@code reach}. */
   long endOf(long start, long reach) {
     return maxLength == null ? reach : Math.min(reach, start + maxLength);

@@ -144,7 +144,7 @@ final class SendOperator<T> extends AbstractStreamOperator<WindowedValue<KV<Inte
   }
 
   private void finishBundleAtPace() throws Exception {
-    if (held == null || !sender.isLive() || pace.passes(now(), isBlocked())) {
+    if (held == null || !sender.prefersLongMoves() || pace.passes(now(), isBlocked())) {
       finishBundle();
     } else {
       setTimer();

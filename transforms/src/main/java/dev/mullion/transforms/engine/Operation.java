@@ -54,6 +54,14 @@ public interface Operation<K, V, O> extends Serializable {
     return lateness();
   }
 
+  /**
+   * Whether a few long moves of the watermark are much less work than many short ones, as when a
+   * key may start and finish within one. Otherwise they only keep more on the heap.
+   */
+  default boolean prefersLongMoves() {
+    return false;
+  }
+
   /** How to combine events before the shuffle, if they may be. */
   default @Nullable Slicing<V, ?> slicing() {
     return null;

@@ -53,6 +53,11 @@ public abstract class Sender<InputT, K, V> implements Serializable {
     return plan.answersAtOnce();
   }
 
+  /** Whether a host had better pass fewer watermarks while the step is behind. */
+  public boolean prefersLongMoves() {
+    return isLive() && plan.operation().prefersLongMoves();
+  }
+
   /** Whether the step's shards must be opened before the first watermark reaches them. */
   public boolean mustOpenShards() {
     return plan.shardsToOpen() > 0;

@@ -89,6 +89,8 @@ final class TreeNode<A> extends Page {
   @Override
   void unload() {
     unloaded = true;
+    // An array that was promoted would keep its young contents alive until a full collection.
+    Arrays.fill(partials, null);
     keys = NO_LONGS;
     partials = NO_OBJECTS;
   }
