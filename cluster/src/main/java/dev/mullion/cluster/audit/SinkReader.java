@@ -33,7 +33,7 @@ final class SinkReader {
       Outlet outlet, List<JsonNode> rows, Consumer<Finding> findings) {
     Set<String> seen = new HashSet<>();
     for (JsonNode row : rows) {
-      if (!seen.add(revision(row) + " " + id(row))) {
+      if (!seen.add(revision(outlet, row) + " " + id(row))) {
         findings.accept(new Finding(REPEATED, outlet.name(), row.toString()));
       }
     }
@@ -49,10 +49,13 @@ final class SinkReader {
   private static List<JsonNode> highestRevisions(
       Outlet outlet, List<JsonNode> rows, Consumer<Finding> findings) {
     Map<String, JsonNode> highest = new LinkedHashMap<>();
-    rows.forEach(row -> highest.merge(id(row), row, (a, b) -> revision(b) > revision(a) ? b : a));
+    rows.forEach(
+        row ->
+            highest.merge(
+                id(row), row, (a, b) -> revision(outlet, b) > revision(outlet, a) ? b : a));
     for (JsonNode row : rows) {
       JsonNode kept = highest.getOrDefault(id(row), row);
-      if (revision(row) == revision(kept) && !row.equals(kept)) {
+      if (revision(outlet, row) == revision(outlet, kept) && !row.equals(kept)) {
         findings.accept(
             new Finding(CONTRADICTED, outlet.name(), "one revision is " + kept + " and " + row));
       }
@@ -64,7 +67,8 @@ final class SinkReader {
     return row.path("result_id").asText();
   }
 
-  private static long revision(JsonNode row) {
-    return row.path("revision").asLong();
+  private static long revision(Outlet outlet, JsonNode row) {
+    boolean taken = Steps.WITH_A_REVISION_OF_THEIR_OWN.contains(outlet.from());
+    return row.path(taken ? "result_revision" : "revision").asLong();
   }
 }

@@ -57,6 +57,9 @@ public final class Steps {
               "alike",
               WindowOracle::alike));
 
+  /** These have no panes, and pass on the rows of a step that has. */
+  static final List<String> WITH_A_REVISION_OF_THEIR_OWN = List.of("alike");
+
   private Steps() {}
 
   public static List<String> names() {
