@@ -60,6 +60,7 @@ final class StreamWorkloads {
     return List.of(
         duelBothWays("fixed", "fixed 1m, 1,000 keys", FIXED, THOUSAND_KEYS, 1),
         duel("many-keys", "fixed 1m, 1M keys", FIXED, MILLION_KEYS, 1),
+        sameEvents("many-keys-memory", "fixed 1m, 1M keys", new Question(FIXED, MILLION_KEYS), 27),
         duelBothWays(
             "hot-key",
             "fixed 1m, half of all events on one key",
@@ -69,7 +70,8 @@ final class StreamWorkloads {
         sliding("sliding", HEAP),
         overlap(),
         duel("sessions", "sessions, 100,000 keys", sessions, visitors, 1),
-        sameEvents("sessions-memory", "sessions, 100,000 keys", new Question(sessions, visitors)),
+        sameEvents(
+            "sessions-memory", "sessions, 100,000 keys", new Question(sessions, visitors), 15),
         duel(
             "count",
             "count, 1,000 every 10",
@@ -91,11 +93,12 @@ final class StreamWorkloads {
   }
 
   /** The events are about as many as the peer takes in a run that is bounded by time. */
-  private static Workload sameEvents(String name, String description, Question question) {
-    long events = 15_000_000;
+  private static Workload sameEvents(
+      String name, String description, Question question, int millions) {
+    long events = millions * 1_000_000L;
     return new Workload(
         name,
-        description + ", on 15M events",
+        description + ", on " + millions + "M events",
         "s",
         List.of(
             new CountedContender("mullion", MULLION, question, events),
