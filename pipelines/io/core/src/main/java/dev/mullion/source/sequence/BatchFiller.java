@@ -13,17 +13,29 @@ import dev.mullion.source.read.RecordBatch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Fills a batch from a cursor. */
+/** Fills batches from a cursor. */
 final class BatchFiller {
   private static final int MAX_RECORDS = 4_096;
   private static final int MAX_BYTES = 2 << 20;
 
-  private BatchFiller() {}
+  private final Sequence.Cursor cursor;
+  private final SourceContext source;
+  private final PartOrigins origins;
+  private final boolean fingerprinted;
+
+  /** It gives each batch the room that the one before it took. */
+  private final BatchBuilder events = new BatchBuilder();
+
+  BatchFiller(
+      Sequence.Cursor cursor, SourceContext source, PartOrigins origins, boolean fingerprinted) {
+    this.cursor = cursor;
+    this.source = source;
+    this.origins = origins;
+    this.fingerprinted = fingerprinted;
+  }
 
   /** Waits for one record, and adds those that are ready after it. Empty only at the end. */
-  static RecordBatch fill(
-      Sequence.Cursor cursor, SourceContext source, PartOrigins origins, boolean fingerprinted) {
-    BatchBuilder events = new BatchBuilder();
+  RecordBatch next() {
     List<Rejected> rejected = new ArrayList<>();
     int bytes = 0;
     for (int count = 0; count < MAX_RECORDS && bytes < MAX_BYTES; count++) {

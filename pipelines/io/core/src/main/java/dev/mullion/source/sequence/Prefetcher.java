@@ -25,15 +25,15 @@ final class Prefetcher implements AutoCloseable {
   private final ExecutorService thread = BackgroundThread.named("mullion-prefetch");
   private final Sequence sequence;
   private final SourceContext source;
-  private final boolean fingerprinted;
   private final Sequence.Cursor cursor;
+  private final BatchFiller batches;
   private Future<Fetched> pending;
 
   Prefetcher(Sequence sequence, SourceContext source, boolean fingerprinted, SavedSequence from) {
     this.sequence = sequence;
     this.source = source;
-    this.fingerprinted = fingerprinted;
     this.cursor = sequence.open(from.place().mark(), Mark.END);
+    this.batches = new BatchFiller(cursor, source, sequence.origins(), fingerprinted);
     this.pending = thread.submit(() -> fetchFirst(from));
   }
 
@@ -69,7 +69,7 @@ final class Prefetcher implements AutoCloseable {
   }
 
   private Fetched fetch(Bookmark from) {
-    RecordBatch batch = BatchFiller.fill(cursor, source, sequence.origins(), fingerprinted);
+    RecordBatch batch = batches.next();
     return new Fetched(batch, batch.isEmpty() ? Bookmark.END : from.movedTo(cursor));
   }
 

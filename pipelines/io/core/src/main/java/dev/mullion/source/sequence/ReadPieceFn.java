@@ -35,7 +35,8 @@ final class ReadPieceFn extends DoFn<Piece, List<Event<Row>>> {
   @ProcessElement
   public void process(@Element Piece piece, MultiOutputReceiver out) {
     try (Sequence.Cursor cursor = sequence.open(piece.from(), piece.to())) {
-      for (RecordBatch batch = next(cursor); !batch.isEmpty(); batch = next(cursor)) {
+      BatchFiller batches = new BatchFiller(cursor, source, sequence.origins(), fingerprinted);
+      for (RecordBatch batch = batches.next(); !batch.isEmpty(); batch = batches.next()) {
         if (stopAtRejected && !batch.rejected().isEmpty()) {
           // The DirectRunner would hold every rejection of the file before one failed the run.
           Rejected first = firstRejectedBefore(piece.from()).orElse(batch.rejected().get(0));
@@ -62,9 +63,5 @@ final class ReadPieceFn extends DoFn<Piece, List<Event<Row>>> {
           ? Optional.of(record.at(sequence.origins().describe(cursor.part(), cursor.line())))
           : Optional.empty();
     }
-  }
-
-  private RecordBatch next(Sequence.Cursor cursor) {
-    return BatchFiller.fill(cursor, source, sequence.origins(), fingerprinted);
   }
 }
