@@ -65,11 +65,12 @@ record CrashGuard(JobPlan plan) {
         || plan.sources().stream().anyMatch(it -> isSocket(it) && upstream.contains(it.name()))) {
       return Optional.empty();
     }
-    boolean gathers = last.stream().anyMatch(step -> KeyOrigins.of(step, plan).isEmpty());
+    Optional<List<String>> keys = keysOf(last);
+    List<String> placement = keys.orElseGet(() -> last.stream().map(Step::name).toList());
     return Optional.of(
         new Reconciliation(
-            planned.name() + "." + placementBy(last, gathers),
-            gathers,
+            planned.name() + "." + nameOf(placement),
+            keys.isEmpty(),
             feed,
             sink.rowKey(),
             hasWindow(sink.rowKey(), planned.shape().windows()),
@@ -79,18 +80,22 @@ record CrashGuard(JobPlan plan) {
                 .allMatch(it -> it.missingBefore() == Event.MIN_TIME)));
   }
 
+  /** Each step's name with the origins of its key. Empty if a crash may change any of the keys. */
+  private Optional<List<String>> keysOf(List<Step> steps) {
+    List<String> keys =
+        steps.stream()
+            .flatMap(step -> KeyOrigins.of(step, plan).map(key -> step.name() + key).stream())
+            .toList();
+    return keys.size() == steps.size() ? Optional.of(keys) : Optional.empty();
+  }
+
   /**
    * Names what decides which shard makes a row. A row is looked for only in the shard that wrote
    * it, so a job that makes it in another must not take up the journal: it would retract the row.
    */
-  private String placementBy(List<Step> steps, boolean gathers) {
-    List<String> keys =
-        steps.stream()
-            .map(step -> step.name() + (gathers ? "" : KeyOrigins.of(step, plan).orElseThrow()))
-            .sorted()
-            .toList();
-    return Integer.toHexString(
-        (plan.shards().orElse(PerKey.DEFAULT_SHARDS) + " " + keys).hashCode());
+  private String nameOf(List<String> placement) {
+    int shards = plan.shards().orElse(PerKey.DEFAULT_SHARDS);
+    return Integer.toHexString((shards + " " + placement.stream().sorted().toList()).hashCode());
   }
 
   private static boolean hasWindow(List<String> key, StreamShape.@Nullable Windows windows) {
