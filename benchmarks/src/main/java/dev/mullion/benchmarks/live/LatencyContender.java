@@ -1,12 +1,10 @@
 package dev.mullion.benchmarks.live;
 
 import dev.mullion.benchmarks.harness.Contender;
-import dev.mullion.benchmarks.harness.MeasuredProcess;
 import dev.mullion.benchmarks.harness.Measurement;
 import dev.mullion.benchmarks.harness.Memory;
 import dev.mullion.benchmarks.harness.Trial;
 import dev.mullion.benchmarks.stream.Events;
-import java.util.List;
 
 /**
  * Measures the 99th percentile of the milliseconds from when an event is due to be sent until the
@@ -37,28 +35,26 @@ public record LatencyContender(String name, boolean isMullion, double warmUpSeco
 
   @Override
   public Measurement measure(Trial run) throws Exception {
-    TrialTopics topics = TrialTopics.create(run);
-    try (MeasuredProcess job =
-            isMullion
-                ? MullionOnKafka.start(run, topics, STEPS, List.of("totals"))
-                : run.fork(Trial.DEFAULT_HEAP);
-        var producer = new PacedProducer(run, topics, EVENTS, Long.MAX_VALUE);
-        var consumer = TrialTopics.broker(run).consumer(topics.output())) {
-      var answers = new Answers(new StoredRows(consumer, job));
-      // The first answers show that the job has started.
-      producer.send(Events.BLOCK);
-      answers.await(producer.sent(), 0);
+    return PacedTrial.measure(
+        run, isMullion, STEPS, EVENTS, trial -> measure(trial, run.settings().seconds()));
+  }
 
-      long firstCounted = producer.sent() + producer.eventsIn(warmUpSeconds);
-      producer.send(producer.eventsIn(warmUpSeconds + 2 * run.settings().seconds()));
-      // Answers are read only now, so that reading them takes no CPU from the job.
-      Delays delays = Delays.of(answers.await(producer.sent(), firstCounted));
-      return new Measurement(
-          (double) delays.percentile(0.99),
-          answers.checksums(),
-          Memory.ofProcess(job.peakResident()),
-          delays.summary());
-    }
+  private Measurement measure(PacedTrial trial, double seconds) throws Exception {
+    PacedProducer producer = trial.producer();
+    var answers = new Answers(trial.rows());
+    // The first answers show that the job has started.
+    producer.send(Events.BLOCK);
+    answers.await(producer.sent(), 0);
+
+    long firstCounted = producer.sent() + producer.eventsIn(warmUpSeconds);
+    producer.send(producer.eventsIn(warmUpSeconds + 2 * seconds));
+    // Answers are read only now, so that reading them takes no CPU from the job.
+    Delays delays = Delays.of(answers.await(producer.sent(), firstCounted));
+    return new Measurement(
+        (double) delays.percentile(0.99),
+        answers.checksums(),
+        Memory.ofProcess(trial.job().peakResident()),
+        delays.summary());
   }
 
   @Override

@@ -45,26 +45,23 @@ public record WindowDelayContender(String name, boolean isMullion, double warmUp
 
   @Override
   public Measurement measure(Trial run) throws Exception {
-    TrialTopics topics = TrialTopics.create(run);
-    try (MeasuredProcess job =
-            isMullion
-                ? MullionOnKafka.start(run, topics, STEPS, List.of("totals"))
-                : run.fork(Trial.DEFAULT_HEAP);
-        var producer = new PacedProducer(run, topics, EVENTS, Long.MAX_VALUE);
-        var consumer = TrialTopics.broker(run).consumer(topics.output())) {
-      var rows = new StoredRows(consumer, job);
-      long lag = MullionOnKafka.LAG.toMillis();
-      // The first row shows that the job has started.
-      producer.send(producer.eventsIn(2 * lag / 1000.0));
-      rows.next();
+    return PacedTrial.measure(
+        run, isMullion, STEPS, EVENTS, trial -> measure(trial, run.settings().seconds()));
+  }
 
-      long skipped = windowsIn(warmUpSeconds);
-      long counted = windowsIn(2 * run.settings().seconds());
-      long start = (System.currentTimeMillis() / SIZE_MILLIS + 2) * SIZE_MILLIS;
-      long length = (skipped + counted + 2) * SIZE_MILLIS + lag;
-      producer.sendFrom(start, producer.eventsIn(length / 1000.0));
-      return read(rows, start + skipped * SIZE_MILLIS, counted, job);
-    }
+  private Measurement measure(PacedTrial trial, double seconds) throws Exception {
+    PacedProducer producer = trial.producer();
+    long lag = MullionOnKafka.LAG.toMillis();
+    // The first row shows that the job has started.
+    producer.send(producer.eventsIn(2 * lag / 1000.0));
+    trial.rows().next();
+
+    long skipped = windowsIn(warmUpSeconds);
+    long counted = windowsIn(2 * seconds);
+    long start = (System.currentTimeMillis() / SIZE_MILLIS + 2) * SIZE_MILLIS;
+    long length = (skipped + counted + 2) * SIZE_MILLIS + lag;
+    producer.sendFrom(start, producer.eventsIn(length / 1000.0));
+    return read(trial.rows(), start + skipped * SIZE_MILLIS, counted, trial.job());
   }
 
   @Override
