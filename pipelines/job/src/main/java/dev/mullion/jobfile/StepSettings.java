@@ -2,6 +2,7 @@ package dev.mullion.jobfile;
 
 import dev.mullion.aggregate.Compute;
 import dev.mullion.aggregate.Scope;
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
@@ -9,7 +10,6 @@ import dev.mullion.expr.Type;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Settings;
 import dev.mullion.plan.NamedValue;
-import dev.mullion.plan.Step;
 import dev.mullion.plan.StepKey;
 import dev.mullion.plan.StreamShape;
 import dev.mullion.row.Layout;
@@ -264,18 +264,18 @@ final class StepSettings {
   /** The types of {@code fields} as a step's settings see them, {@code event_time} among them. */
   private static FieldTypes typesOf(Fields fields) {
     return field ->
-        Step.isEventTime(field) && !fields.hasMore() && !fields.surelyHas(field)
+        EventTime.isNamedBy(field) && !fields.hasMore() && !fields.surelyHas(field)
             ? Type.TIME
             : fields.typeOf(field);
   }
 
   private void require(Fields of, String field, Setting at) {
-    readsEventTime |= Step.isEventTime(field);
+    readsEventTime |= EventTime.isNamedBy(field);
     requireUnlessEventTime(of, field, at);
   }
 
   private static void requireUnlessEventTime(Fields of, String field, Setting at) {
-    if (Step.isEventTime(field)) {
+    if (EventTime.isNamedBy(field)) {
       of.requireIfPresent(field, at);
     } else {
       of.require(field, at);

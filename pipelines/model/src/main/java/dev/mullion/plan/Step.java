@@ -1,7 +1,7 @@
 package dev.mullion.plan;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
-import dev.mullion.row.Layout;
 import dev.mullion.transforms.event.Event;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the sources and steps whose rows it reads, as one {@link Union} if there are several
  * @param input how those rows come, on the step's own clock
- * @param readsEventTime whether a setting that reads those rows names {@link #EVENT_TIME}
+ * @param readsEventTime whether a setting that reads those rows names {@code event_time}
  * @param written see {@link #textOf}
  */
 public record Step(
@@ -31,9 +31,6 @@ public record Step(
     StreamShape shape,
     StreamSchema schema,
     Map<Expression, String> written) {
-  /** Names any row's event time, unless the row has a field of that name. */
-  public static final String EVENT_TIME = "event_time";
-
   public Step {
     from = List.copyOf(from);
     written = Map.copyOf(written);
@@ -60,8 +57,9 @@ public record Step(
     return written.getOrDefault(expression, expression.text());
   }
 
-  public static boolean isEventTime(String field) {
-    return Layout.fold(field).equals(EVENT_TIME);
+  /** For the settings that read this step's input; null if none names it. */
+  public @Nullable EventTime eventTime() {
+    return readsEventTime ? new EventTime() : null;
   }
 
   /** The names of all that this step reads: {@link #from}, and a join's other side. */

@@ -1,5 +1,6 @@
 package dev.mullion.sink;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.expr.ExpressionException;
 import dev.mullion.expr.FieldTypes;
@@ -7,31 +8,27 @@ import dev.mullion.expr.Type;
 import dev.mullion.job.Setting;
 import dev.mullion.job.Spelling;
 import dev.mullion.row.Field;
-import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;
 import java.io.Serializable;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression among a sink's settings, over the rows that the sink is fed. */
 public final class SinkExpression implements Serializable {
-  private static final String EVENT_TIME = "event_time";
-
   private final Expression expression;
-  private final boolean namesEventTime;
+  private final @Nullable EventTime eventTime;
 
   private SinkExpression(Expression expression) {
     this.expression = expression;
-    this.namesEventTime = expression.fields().stream().anyMatch(SinkExpression::isEventTime);
+    this.eventTime = EventTime.of(expression);
   }
 
   /** Throws a {@code JobException} for a mistake, or for a field that no row can have. */
   public static SinkExpression compile(Setting setting, Feed feed, ZoneId zone) {
     FieldTypes types =
-        field -> isEventTime(field) && !feed.mayHave(field) ? Type.TIME : feed.typeOf(field);
+        field ->
+            EventTime.isNamedBy(field) && !feed.mayHave(field) ? Type.TIME : feed.typeOf(field);
     Expression expression;
     try {
       expression = Expression.compile(setting.text(), zone, types);
@@ -39,7 +36,7 @@ public final class SinkExpression implements Serializable {
       throw setting.error(setting.name() + ": " + e.getMessage());
     }
     expression.fields().stream()
-        .filter(field -> !isEventTime(field))
+        .filter(field -> !EventTime.isNamedBy(field))
         .forEach(field -> requireField(field, setting, feed));
     return new SinkExpression(expression);
   }
@@ -59,17 +56,6 @@ public final class SinkExpression implements Serializable {
    * Throws a {@code BadValueException} if the row does not suit the expression.
    */
   public @Nullable Object evaluate(Row row, Event<?> event) {
-    if (!namesEventTime || row.layout().indexOf(EVENT_TIME) != Layout.ABSENT) {
-      return expression.evaluate(row);
-    }
-    Layout layout = row.layout().plus(List.of(EVENT_TIME));
-    @Nullable Object[] values = row.copyValues(layout.size());
-    values[layout.size() - 1] =
-        Instant.ofEpochMilli(event.time()).plusNanos(event.position().nanos());
-    return expression.evaluate(Row.of(layout, values));
-  }
-
-  private static boolean isEventTime(String field) {
-    return Layout.fold(field).equals(EVENT_TIME);
+    return expression.evaluate(eventTime == null ? row : eventTime.addTo(row, event));
   }
 }

@@ -4,8 +4,8 @@ import static dev.mullion.plan.Durations.joda;
 
 import dev.mullion.expr.Expression;
 import dev.mullion.plan.AlertOperation;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Key;
-import dev.mullion.step.Extension;
 import dev.mullion.step.Keyed;
 import dev.mullion.transforms.Alert;
 import java.time.Duration;

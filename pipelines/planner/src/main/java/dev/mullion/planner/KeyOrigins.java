@@ -1,5 +1,6 @@
 package dev.mullion.planner;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.plan.Aggregating;
 import dev.mullion.plan.AlertOperation;
 import dev.mullion.plan.JobPlan;
@@ -69,7 +70,7 @@ final class KeyOrigins {
 
   private void followIntoInputs(String field, Step step) {
     // On an arrival clock, an event's time is that of the try.
-    mayChange |= Step.isEventTime(field);
+    mayChange |= EventTime.isNamedBy(field);
     for (Step earlier : plan.steps()) {
       if (step.from().contains(earlier.name()) && followed.add(List.of(earlier.name(), field))) {
         followOutOf(earlier, field);

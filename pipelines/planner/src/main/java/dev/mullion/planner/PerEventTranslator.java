@@ -8,9 +8,8 @@ import dev.mullion.aggregate.Inputs;
 import dev.mullion.plan.Durations;
 import dev.mullion.plan.RunningOperation;
 import dev.mullion.plan.TrailingOperation;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Key;
-import dev.mullion.step.EventTime;
-import dev.mullion.step.Extension;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.PerEventRows;
 import dev.mullion.transforms.PerKey;
@@ -37,7 +36,7 @@ final class PerEventTranslator {
         new PerEventRows<Aggregated>(
             new Extension(compute.names()),
             compute,
-            EventTime.of(builder.step()),
+            builder.step().eventTime(),
             List.of(),
             List::of));
   }
@@ -59,7 +58,7 @@ final class PerEventTranslator {
         new PerEventRows<List<Aggregated>>(
             added,
             compute,
-            EventTime.of(builder.step()),
+            builder.step().eventTime(),
             operation.ranges().values().stream().map(Duration::toMillis).toList(),
             answers -> answers));
   }

@@ -2,6 +2,7 @@ package dev.mullion.planner;
 
 import dev.mullion.aggregate.Compute;
 import dev.mullion.aggregate.Inputs;
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.flow.MapBatches;
 import dev.mullion.flow.Origins;
@@ -15,7 +16,6 @@ import dev.mullion.row.Row;
 import dev.mullion.row.RowCoder;
 import dev.mullion.sink.Result;
 import dev.mullion.step.ColumnKeying;
-import dev.mullion.step.EventTime;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.KeyingStage;
 import dev.mullion.step.LateRows;
@@ -107,7 +107,7 @@ final class StepBuilder {
     String name = step.name() + "." + mode.name();
     EventStream<V> timed =
         step.inProcessingTime() ? ProcessingTime.restamp(name + ".clock", events) : events;
-    var stage = new StatelessStage<>(mode, step.where(), RowMapper.of(step), EventTime.of(step));
+    var stage = new StatelessStage<>(mode, step.where(), RowMapper.of(step), step.eventTime());
     EventStream<V> rows = stage(name, timed, role, stage, mode.coder());
     return sequel == null ? rows : sequel.apply(name, rows, mode, role != Role.TWIN);
   }
@@ -166,7 +166,7 @@ final class StepBuilder {
             ? ProcessingTime.restamp(name + ".clock", rows)
             : rows;
     boolean asWritten = plan().history().stepsKeyedAsWritten().contains(step.name());
-    KeyingStage<T> keying = (asWritten ? stage : stage.byValue()).seeing(EventTime.of(step));
+    KeyingStage<T> keying = (asWritten ? stage : stage.byValue()).seeing(step.eventTime());
     return stage(name, timed, Role.INPUT, keying, Keyed.coder(coder));
   }
 

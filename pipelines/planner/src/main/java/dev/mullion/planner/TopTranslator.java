@@ -5,6 +5,7 @@ import dev.mullion.flow.MapBatches;
 import dev.mullion.plan.Step;
 import dev.mullion.plan.TopOperation;
 import dev.mullion.planner.StageFn.Role;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.sink.Result;
@@ -12,8 +13,6 @@ import dev.mullion.sink.ResultCoder;
 import dev.mullion.step.BoardEntry;
 import dev.mullion.step.BoardRows;
 import dev.mullion.step.BoardStage;
-import dev.mullion.step.EventTime;
-import dev.mullion.step.Extension;
 import dev.mullion.step.Keyed;
 import dev.mullion.step.OutputMode;
 import dev.mullion.step.Scores;
@@ -84,7 +83,7 @@ final class TopTranslator {
             top.rankedWithin().fields().byValue(),
             scores,
             builder.origins().idsOf(name),
-            EventTime.of(step));
+            step.eventTime());
     // The library counts each withdrawal as used, so it must also count as having come in.
     MapBatches<Keyed<BoardEntry>, Keyed<BoardEntry>> countWithdrawals =
         MapBatches.into(

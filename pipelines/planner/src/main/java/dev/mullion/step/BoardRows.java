@@ -2,6 +2,7 @@ package dev.mullion.step;
 
 import dev.mullion.plan.TopOperation;
 import dev.mullion.plan.WindowOperation;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.sink.Result;

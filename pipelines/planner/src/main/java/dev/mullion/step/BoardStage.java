@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.format.RecordDecoder.Outcome;
 import dev.mullion.row.Key;

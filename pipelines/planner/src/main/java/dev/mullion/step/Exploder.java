@@ -1,6 +1,7 @@
 package dev.mullion.step;
 
 import dev.mullion.expr.Expression;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Row;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.mullion.step;
 
 import dev.mullion.column.ColumnBatch;
+import dev.mullion.expr.EventTime;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;

@@ -8,6 +8,7 @@ import dev.mullion.aggregate.Inputs;
 import dev.mullion.expr.Expression;
 import dev.mullion.plan.MatchOperation;
 import dev.mullion.plan.MatchOperation.PatternName;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Field;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;

@@ -3,6 +3,8 @@ package dev.mullion.step;
 import dev.mullion.aggregate.Aggregated;
 import dev.mullion.aggregate.Compute;
 import dev.mullion.aggregate.Inputs;
+import dev.mullion.expr.EventTime;
+import dev.mullion.row.Extension;
 import dev.mullion.row.Key;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;

@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.row.Extension;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;
 import java.io.Serializable;

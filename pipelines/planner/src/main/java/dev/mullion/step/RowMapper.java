@@ -3,6 +3,7 @@ package dev.mullion.step;
 import dev.mullion.plan.NamedValue;
 import dev.mullion.plan.Step;
 import dev.mullion.plan.StepOperation;
+import dev.mullion.row.Extension;
 import dev.mullion.row.KeyFields;
 import dev.mullion.row.Layout;
 import dev.mullion.row.Row;

@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.row.Row;
 import dev.mullion.transforms.event.Event;

@@ -1,5 +1,6 @@
 package dev.mullion.step;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.plan.AlertOperation;
 import dev.mullion.plan.LookupOperation;
@@ -31,7 +32,7 @@ public final class StepPreview {
   /** Reads the table of a lookup. */
   public StepPreview(Step step) {
     where = step.where();
-    eventTime = EventTime.of(step);
+    eventTime = step.eventTime();
     mapper = RowMapper.of(step);
     inputs = inputsOf(step.operation());
     if (step.operation() instanceof LookupOperation lookup) {

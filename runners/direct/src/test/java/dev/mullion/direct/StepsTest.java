@@ -93,6 +93,19 @@ public class StepsTest {
   }
 
   @Test
+  public void aGlobalWindowsFinalRowHasNoEventTime() throws IOException {
+    folder.events("v", "01,2", "04,6");
+
+    Outcome run =
+        run(
+            BATCH,
+            "a: {from: in, window: {type: global}, compute: {n: count(*)}}",
+            "b: {from: a, select: [n, event_time AS at]}");
+
+    assertThat(run.out().strip(), is("{\"n\":2,\"at\":null}"));
+  }
+
+  @Test
   public void aNumberKeyStaysANumberInEmptyWindowsAndTimeouts() throws IOException {
     folder.write("in.jsonl", "{\"ts\": \"2024-01-01T00:00:01Z\", \"k\": 7}\n");
     String json = "sources: {in: {file: in.jsonl, time: ts}}\n";

@@ -1,7 +1,5 @@
-package dev.mullion.step;
+package dev.mullion.row;
 
-import dev.mullion.row.Layout;
-import dev.mullion.row.Row;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +28,12 @@ public final class Extension implements Serializable {
     this.names = List.copyOf(names);
   }
 
-  List<String> names() {
+  public List<String> names() {
     return names;
   }
 
   /** Whether {@code row} has all the names already. */
-  boolean isIn(Row row) {
+  public boolean isIn(Row row) {
     Places places = placesIn(row);
     return places.after.size() == places.before.size();
   }
