@@ -147,6 +147,19 @@ final class StepSettings {
         });
   }
 
+  /** Refuses an input whose rows have no time, for an operation that divides or measures time. */
+  void requireTimes() {
+    requireFinalRows();
+    inputs.forEach(
+        (reference, shape) -> {
+          if (shape.isTimeless() && !processingTime) {
+            throw reference.invalid(
+                "has the rows of a global window, which have no time for this %s to go by; make it a window that ends, or add its rows up with window: {type: global}"
+                    .formatted(kind.key()));
+          }
+        });
+  }
+
   /** Whether any setting that reads the step's input names {@code event_time}. */
   boolean readsEventTime() {
     return readsEventTime;

@@ -18,6 +18,7 @@ final class TimeoutReader {
 
   static OperationDraft read(StepSettings step) {
     Settings timeout = step.own().only("after", "start", "end");
+    step.requireTimes();
     return timeout.has("start") || timeout.has("end")
         ? unanswered(step, timeout)
         : silences(step, timeout);

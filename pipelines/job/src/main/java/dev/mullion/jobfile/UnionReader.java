@@ -67,7 +67,8 @@ final class UnionReader {
         first.step() + " and " + second.step(),
         first.geometry(),
         Stream.concat(first.additive().stream(), second.additive().stream()).distinct().toList(),
-        first.early() && second.early());
+        first.early() && second.early(),
+        first.timeless() || second.timeless());
   }
 
   /** A sink applies one rule to all the panes of its stream. */

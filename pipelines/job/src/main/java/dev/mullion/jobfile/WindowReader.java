@@ -235,6 +235,9 @@ final class WindowReader {
       throw window.error(
           "a global window is final only when the input ends, and this one never does; add early: 10s to see it as it grows");
     }
+    if (geometry instanceof AlignedWindows || geometry instanceof SessionWindows) {
+      step.requireTimes();
+    }
 
     Map<String, Type> closing = WindowOperation.closingFields(geometry, panes);
     List<String> written = new ArrayList<>(WindowOperation.BOUNDS);
@@ -265,7 +268,11 @@ final class WindowReader {
     types.putAll(closing);
     var windows =
         new StreamShape.Windows(
-            step.name(), geometry, additiveFields(), early.isPresent() && !discards);
+            step.name(),
+            geometry,
+            additiveFields(),
+            early.isPresent() && !discards,
+            geometry instanceof Global);
     return new OperationDraft(
         operation,
         new StreamShape(key.names(), step.input().timing(), panes, windows, false),

@@ -89,6 +89,30 @@ public class JobMistakesTest {
   }
 
   @Test
+  public void aGlobalWindowsRowsHaveNoTimeToGoBy() {
+    String total = "g: {from: batch, window: {type: global}, " + COUNT + "}";
+    String minutes = "window: {type: fixed, size: 1m}, " + COUNT;
+    refused("no time for this window", total, "a: {from: g, " + minutes + "}");
+    refused("no time for this window", total, "a: {from: [batch, g], " + minutes + "}");
+    refused(
+        "no time for this window",
+        total,
+        "f: {from: g, where: n > 1}",
+        "a: {from: f, window: {type: session, gap: 1m}, " + COUNT + "}");
+    refused("no time for this timeout", total, "a: {from: g, timeout: {after: 1m}}");
+  }
+
+  @Test
+  public void theWallClockGivesAGlobalWindowsRowsATime() {
+    var plan =
+        Plans.withSteps(
+            "g: {from: batch, window: {type: global}, " + COUNT + "}",
+            "p: {from: g, clock: processing}",
+            "a: {from: p, window: {type: fixed, size: 1m}, " + COUNT + "}");
+    assertThat(plan.steps().size(), is(3));
+  }
+
+  @Test
   public void aParameterMaySwitchAStepOff() {
     String job =
         "params: {on: false}\n" + Plans.SOURCES + "steps: {a: {from: batch, where: '${on}'}}";

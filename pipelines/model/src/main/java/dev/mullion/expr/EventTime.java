@@ -33,10 +33,13 @@ public final class EventTime implements Serializable {
     return field.isIn(row) ? row : field.apply(row, new @Nullable Object[] {timeOf(event)});
   }
 
-  /** A global window's final row is stamped with the end of time, which is no date. */
+  /** Null for the end of time, which stamps a global window's final row and is no date. */
+  public static @Nullable Instant valueOf(long millis) {
+    return millis >= Event.MAX_TIME ? null : Instant.ofEpochMilli(millis);
+  }
+
   private static @Nullable Instant timeOf(Event<?> event) {
-    return event.time() >= Event.MAX_TIME
-        ? null
-        : Instant.ofEpochMilli(event.time()).plusNanos(event.position().nanos());
+    Instant time = valueOf(event.time());
+    return time == null ? null : time.plusNanos(event.position().nanos());
   }
 }

@@ -29,9 +29,18 @@ public record StreamShape(
    * @param step the step that made them
    * @param additive the computed fields that count or add up events
    * @param early whether open windows come early, with each pane whole
+   * @param timeless whether final rows still bear a global window's stamp, the end of time
    */
   public record Windows(
-      String step, WindowGeometry geometry, List<String> additive, boolean early) {}
+      String step,
+      WindowGeometry geometry,
+      List<String> additive,
+      boolean early,
+      boolean timeless) {
+    private Windows restamped() {
+      return new Windows(step, geometry, additive, early, false);
+    }
+  }
 
   /** Rows that come once each and belong to no window. */
   public static StreamShape of(List<String> keyFields, Timing timing) {
@@ -42,13 +51,14 @@ public record StreamShape(
     return new StreamShape(newKeyFields, timing, panes, windows, explodedPanes);
   }
 
-  public StreamShape withTiming(Timing newTiming) {
-    return new StreamShape(keyFields, newTiming, panes, windows, explodedPanes);
-  }
-
   /** Restamped rows owe nothing to the clock and the delay that they came with. */
   public StreamShape onWallClock() {
-    return withTiming(Timing.of(timing.kind()).onWallClock());
+    return new StreamShape(
+        keyFields,
+        Timing.of(timing.kind()).onWallClock(),
+        panes,
+        windows == null ? null : windows.restamped(),
+        explodedPanes);
   }
 
   public StreamShape exploded() {
@@ -76,6 +86,10 @@ public record StreamShape(
   /** Whether the rows are of sessions, one of which may be withdrawn when its bounds change. */
   public boolean revisesSessions() {
     return windows != null && windows.geometry() instanceof SessionWindows && panes != Panes.SINGLE;
+  }
+
+  public boolean isTimeless() {
+    return windows != null && windows.timeless();
   }
 
   /** Whether the rows are the panes of a window that never ends. */

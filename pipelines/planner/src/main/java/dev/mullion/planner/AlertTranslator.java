@@ -2,6 +2,7 @@ package dev.mullion.planner;
 
 import static dev.mullion.plan.Durations.joda;
 
+import dev.mullion.expr.EventTime;
 import dev.mullion.expr.Expression;
 import dev.mullion.plan.AlertOperation;
 import dev.mullion.row.Extension;
@@ -9,10 +10,10 @@ import dev.mullion.row.Key;
 import dev.mullion.step.Keyed;
 import dev.mullion.transforms.Alert;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.apache.beam.sdk.coders.BooleanCoder;
+import org.jspecify.annotations.Nullable;
 
 /** Builds {@code alert}. */
 final class AlertTranslator {
@@ -32,9 +33,9 @@ final class AlertTranslator {
           Alert.Notice<Keyed<Boolean>> notice = result.value().getValue();
           return added.apply(
               notice.value().row(),
-              new Object[] {
+              new @Nullable Object[] {
                 notice.status().name().toLowerCase(Locale.ROOT),
-                Instant.ofEpochMilli(notice.since().getMillis())
+                EventTime.valueOf(notice.since().getMillis())
               });
         });
   }

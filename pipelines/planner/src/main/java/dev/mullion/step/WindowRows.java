@@ -2,6 +2,7 @@ package dev.mullion.step;
 
 import dev.mullion.aggregate.Aggregated;
 import dev.mullion.aggregate.Compute;
+import dev.mullion.expr.EventTime;
 import dev.mullion.flow.Origins;
 import dev.mullion.row.Key;
 import dev.mullion.row.KeyFields;
@@ -12,7 +13,6 @@ import dev.mullion.transforms.WindowResult;
 import dev.mullion.transforms.event.Event;
 import dev.mullion.transforms.event.Position;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.Locale;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +46,8 @@ public record WindowRows(
       values[next] = KeyFields.value(key, next, kinds);
     }
     boolean bounded = result.start() != null;
-    values[next++] = bounded ? Instant.ofEpochMilli(result.startMillis()) : null;
-    values[next++] = bounded ? Instant.ofEpochMilli(result.endMillis()) : null;
+    values[next++] = bounded ? EventTime.valueOf(result.startMillis()) : null;
+    values[next++] = bounded ? EventTime.valueOf(result.endMillis()) : null;
     System.arraycopy(computed, 0, values, next, computed.length);
     next += computed.length;
     if (countSize != null) {

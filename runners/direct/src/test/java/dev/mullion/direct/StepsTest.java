@@ -106,6 +106,23 @@ public class StepsTest {
   }
 
   @Test
+  public void stepsAfterAGlobalWindowWriteNoTimes() throws IOException {
+    folder.events("v", "01,2", "04,6");
+
+    Outcome run =
+        run(
+            BATCH,
+            "a: {from: in, window: {type: global}, compute: {n: count(*)}}",
+            "b: {from: a, window: {type: count, size: 1}, compute: {n: sum(n)}}",
+            "c: {from: b, alert: {when: n > 1}}",
+            "d: {from: c, select: [window_start, window_end, since, n]}");
+
+    assertThat(
+        run.out().strip(),
+        is("{\"window_start\":null,\"window_end\":null,\"since\":null,\"n\":2}"));
+  }
+
+  @Test
   public void aNumberKeyStaysANumberInEmptyWindowsAndTimeouts() throws IOException {
     folder.write("in.jsonl", "{\"ts\": \"2024-01-01T00:00:01Z\", \"k\": 7}\n");
     String json = "sources: {in: {file: in.jsonl, time: ts}}\n";
